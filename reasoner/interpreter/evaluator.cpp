@@ -1,0 +1,216 @@
+#include "reasoner/interpreter/evaluator.hpp"
+
+#include <algorithm>
+
+#include <absl/cleanup/cleanup.h>
+#include <fmt/core.h>
+
+#include "gdl/diagnostic.hpp"
+
+namespace ruletick::reasoner {
+namespace {
+
+using gdl::Level;
+using gdl::RelationId;
+
+// A constant relation is computed whole if that is cheap, for its exact fan-outs. The attempt is capped,
+// because the estimate may be far off.
+constexpr double cheap_estimate = 200'000;
+constexpr std::uint64_t cheap_work = 300'000;
+
+/// The variables that have a value, and that the head or one of the `rest` of the calls still needs.
+std::vector<gdl::Pattern> live_variables(const gdl::Rule& rule, const gdl::VariableSet& bound,
+                                         std::span<const Planner::Call> rest) {
+  gdl::VariableSet live(bound.size());
+  gdl::add_variables(rule.head.arguments, live);
+  for (const Planner::Call& call : rest) gdl::add_variables(call.literal->atom.arguments, live);
+  for (const gdl::VariableId variable : live.ids()) live[variable] = live[variable] && bound[variable];
+  return gdl::atom_over({}, gdl::members(live)).arguments;
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const gdl::Program& program)
+    : program_(&program), context_{.terms = gdl::TermCache(*program.terms)}, stored_(program.relations.size()) {
+  for (const RelationId id : program.relations.ids()) {
+    const gdl::Relation& relation = program.relations[id];
+    Table& table = *listed_.emplace_back(std::make_unique<Table>(relation.arity));
+    bool only_facts = true;
+    for (const gdl::RuleId rule_id : relation.rules) {
+      const gdl::Rule& rule = program.rules[rule_id];
+      if (rule.body.empty()) table.insert([&](std::size_t i) { return rule.head.arguments[i].term; });
+      only_facts = only_facts && rule.body.empty();
+    }
+    if (only_facts) stored_[id] = &table;
+  }
+}
+
+Table& Evaluator::change(RelationId given) {
+  const Level level = program_->relations[given].level;
+  std::erase_if(context_.used, [&](Component* component) {
+    if (component->level() >= level) component->clear();
+    return component->level() >= level;
+  });
+  return *listed_[given];
+}
+
+Planner& Evaluator::planner() {
+  constexpr std::size_t slack = 8;
+  const std::size_t size = listed_[gdl::keyword::truth]->size() + listed_[gdl::keyword::does]->size();
+  if (!planner_ || size > (2 * planned_size_) + slack) {
+    context_.used.clear();
+    changing_plans_ = {};
+    planned_size_ = size;
+    return planner_.emplace(*program_, [this](RelationId relation) { return stored(relation); });
+  }
+  return *planner_;
+}
+
+const Table& Evaluator::facts(RelationId relation) {
+  planner();
+  if (const Table* table = stored(relation)) return *table;
+  const Procedure& whole = procedure(relation, Adornment::whole);
+  try {
+    complete(whole, max_work_per_question);
+  } catch (const Exhausted&) {
+    if (context_.work > context_.work_limit) throw;
+    const gdl::Relation& asked = program_->relations[relation];
+    throw gdl::InputError(gdl::error_at(
+        program_->rules[asked.rules.front()].head.span,
+        fmt::format("deriving `{}` passes the limit of {} facts in one relation or {} join steps", asked.name, max_facts, max_work_per_question),
+        "look for a rule that joins literals with no variable in common"));
+  }
+  return *whole.answers;
+}
+
+void Evaluator::complete(const Procedure& whole, std::uint64_t allowance) {
+  if (whole.demand->size() != 0) return;
+  const std::uint64_t outer_limit = context_.work_limit;
+  const absl::Cleanup restore = [&] { context_.work_limit = outer_limit; };
+  context_.work_limit = std::min(outer_limit, context_.work + allowance);
+  whole.demand->append({});
+  whole.component->run(context_);
+}
+
+Table* Evaluator::stored(RelationId relation) {
+  if (const std::optional<Table*> known = stored_[relation]) return *known;
+  return stored_[relation].emplace(try_to_store(relation));
+}
+
+Table* Evaluator::try_to_store(RelationId relation) {
+  if (program_->relations[relation].level != Level::constant) return nullptr;
+  if (planner().estimate(relation, Adornment::whole).cost > cheap_estimate) return nullptr;
+  const Procedure& whole = procedure(relation, Adornment::whole);
+  try {
+    complete(whole, cheap_work);
+  } catch (const Exhausted&) {
+    planner().found_too_large(relation);
+    return nullptr;
+  }
+  // The component is cleared if a later demand on it is cut short, so the facts move out.
+  Table& table = *listed_[relation];
+  for (Row row = 0; row < whole.answers->size(); ++row) {
+    table.insert([&](std::size_t i) { return whole.answers->row(row)[i]; });
+  }
+  return &table;
+}
+
+const Procedure& Evaluator::procedure(RelationId relation, Adornment adornment) {
+  const gdl::Relation& declared = program_->relations[relation];
+  Plans& plans = declared.level == Level::constant ? constant_plans_ : changing_plans_;
+  const auto [entry, added] = plans.procedures.try_emplace({relation, adornment});
+  Procedure& result = entry->second;
+  if (!added) return result;
+
+  const bool recursive = program_->strata[declared.stratum].recursive;
+  if (recursive && plans.recursive.contains(declared.stratum)) {
+    result.component = plans.recursive[declared.stratum];
+  } else {
+    result.component = plans.components.emplace_back(std::make_unique<Component>(declared.level, recursive)).get();
+    if (recursive) plans.recursive[declared.stratum] = result.component;
+  }
+  const gdl::Atom any = gdl::atom_over(relation, gdl::members(gdl::VariableSet(declared.arity, true)));
+  const std::vector<gdl::Pattern> key = supplied(adornment, any.arguments);
+  result.demand = &result.component->add_table(key.size());
+  result.answers = &result.component->add_table(declared.arity);
+
+  if (listed_[relation]->size() != 0) {
+    JoinBuilder copy(declared.arity, *result.demand, key);
+    copy.for_each(*listed_[relation], any.arguments);
+    result.component->add_join(std::move(copy).emit(*result.answers, any.arguments));
+  }
+  for (const gdl::RuleId rule : declared.rules) {
+    if (!program_->rules[rule].body.empty()) compile(program_->rules[rule], adornment, result);
+  }
+  return result;
+}
+
+/// A recursive literal cuts the body in two. The bindings that reach it wait in a table, and two joins go
+/// on from there: one for new bindings against the answers so far, and one for new answers.
+void Evaluator::compile(const gdl::Rule& rule, Adornment adornment, const Procedure& into) {
+  const Planner::Plan plan = planner().plan(rule, adornment);
+  const std::size_t variables = rule.variables.size();
+  Component& component = *into.component;
+  std::vector<JoinBuilder> builders{{variables, *into.demand, supplied(adornment, rule.head.arguments)}};
+  const auto finish = [&](Table& sink, std::span<const gdl::Pattern> arguments) {
+    for (JoinBuilder& builder : builders) component.add_join(std::move(builder).emit(sink, arguments));
+    builders.clear();
+  };
+
+  for (std::size_t i = 0; i < plan.calls.size(); ++i) {
+    const Planner::Call& call = plan.calls[i];
+    if (!call.recursive) {
+      for (JoinBuilder& builder : builders) add_call(call, builder);
+      continue;
+    }
+    const gdl::Atom& atom = call.literal->atom;
+    const std::vector<gdl::Pattern> live = live_variables(rule, builders.front().bound(), std::span(plan.calls).subspan(i));
+    Table& waiting = component.add_table(live.size());
+    finish(waiting, live);
+    const Procedure& callee = procedure(atom.relation, call.adornment);
+    builders.emplace_back(variables, waiting, live);
+    finish(*callee.demand, supplied(call.adornment, atom.arguments));
+    builders.emplace_back(variables, waiting, live).for_each(*callee.answers, atom.arguments);
+    builders.emplace_back(variables, *callee.answers, atom.arguments).for_each(waiting, live);
+  }
+  finish(*into.answers, rule.head.arguments);
+}
+
+void Evaluator::add_call(const Planner::Call& call, JoinBuilder& builder) {
+  const gdl::Literal& literal = *call.literal;
+  if (!literal.has_relation()) {
+    builder.compare(literal);
+    return;
+  }
+  Table* table = stored(literal.atom.relation);
+  if (table == nullptr) {
+    const Procedure& callee = procedure(literal.atom.relation, call.adornment);
+    builder.call(callee, supplied(call.adornment, literal.atom.arguments));
+    table = callee.answers;
+  }
+  if (literal.binds()) {
+    builder.for_each(*table, literal.atom.arguments);
+  } else {
+    builder.require_none(*table, literal.atom.arguments);
+  }
+}
+
+Procedure Evaluator::prepare(std::span<const gdl::Literal> body, std::size_t variables,
+                             std::span<const gdl::VariableId> inputs, std::span<const gdl::VariableId> outputs) {
+  Planner& planning = planner();
+  Component& component = *changing_plans_.components.emplace_back(std::make_unique<Component>(Level::constant, false));
+  const Procedure result{.component = &component, .demand = &component.add_table(inputs.size()), .answers = &component.add_table(outputs.size())};
+  JoinBuilder builder(variables, *result.demand, gdl::atom_over({}, inputs).arguments);
+  for (const Planner::Call& call : planning.plan(body, builder.bound()).calls) add_call(call, builder);
+  component.add_join(std::move(builder).emit(*result.answers, gdl::atom_over({}, outputs).arguments));
+  return result;
+}
+
+const Table& Evaluator::run(const Procedure& prepared, std::span<const Term> inputs) {
+  prepared.component->clear();
+  prepared.demand->append(inputs);
+  prepared.component->run(context_);
+  return *prepared.answers;
+}
+
+}  // namespace ruletick::reasoner
