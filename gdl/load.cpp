@@ -15,6 +15,7 @@ LoadResult load_program(std::shared_ptr<const Source> source) {
   Diagnostics& diagnostics = result.diagnostics;
   auto terms = std::make_shared<TermPool>();
   Description description = read_clauses(parse(*source, diagnostics), *terms, diagnostics);
+  for (const char* wrapper : {"init", "true"}) terms->intern(wrapper);  // A position's fluents may come in them.
   // A sentence that could not be read may be the very one that seems to be missing.
   if (diagnostics.empty()) check_game_is_complete(description, *source, diagnostics);
   check_clauses(description, diagnostics);

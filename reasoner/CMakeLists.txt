@@ -1,9 +1,37 @@
 ruletick_layer(reasoner
+  circuit/arithmetic.cpp
+  circuit/choice.cpp
+  circuit/circuit.cpp
+  circuit/factoring.cpp
+  circuit/mapping.cpp
+  compiled/batch.cpp
+  compiled/compiled_machine.cpp
+  compiled/game_circuit.cpp
+  compiled/move_logic.cpp
+  compiled/move_rows.cpp
+  compiled/playout_kernels.cpp
+  compiled/playouts.cpp
+  compiled/timeline.cpp
   game.cpp
+  ground/decomposition.cpp
+  ground/grounder.cpp
+  ground/reachability.cpp
   interpreter/evaluator.cpp
   interpreter/interpreter.cpp
   interpreter/join.cpp
   interpreter/join_builder.cpp
   interpreter/planner.cpp
-  interpreter/table.cpp)
-target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup)
+  interpreter/table.cpp
+  kernel/allocation.cpp
+  kernel/executor.cpp
+  kernel/kernel.cpp
+  kernel/lanes.cpp
+  kernel/portable.cpp
+  kernel/schedule.cpp)
+target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup Boost::headers hwy::hwy)
+
+if(RULETICK_X86)
+  target_sources(ruletick_reasoner PRIVATE kernel/x86.cpp)
+  target_compile_definitions(ruletick_reasoner PRIVATE RULETICK_X86)
+  target_include_directories(ruletick_reasoner SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
+endif()

@@ -103,7 +103,7 @@ Planner::Plan Planner::order(std::span<const Literal> body, const VariableSet& b
   if (body.size() < 2) return written;
   Plan greedy = order(body, bound, stratum, repeats, Strategy::greedy);
   const bool exact = std::ranges::all_of(written.calls, [&](const Call& call) {
-    return call.recursive || !call.literal->binds() || stored_(call.literal->atom.relation) != nullptr;
+    return call.recursive || !call.literal->binds() || is_exact(*call.literal);
   });
   return greedy.total.cost * (exact ? 1 : trust_in_author) < written.total.cost ? greedy : written;
 }

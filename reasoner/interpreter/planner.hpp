@@ -51,6 +51,8 @@ class Planner {
   Estimate estimate(gdl::RelationId relation, Adornment adornment);
   /// The best way to run a literal that is reached `times` times.
   Call access(const gdl::Literal& literal, const gdl::VariableSet& bound, double times);
+  /// Whether the literal's fan-outs are counted, not estimated.
+  bool is_exact(const gdl::Literal& literal) { return stored_(literal.atom.relation) != nullptr; }
   /// Corrects an estimate that an attempt has shown to be too low.
   void found_too_large(gdl::RelationId relation);
 

@@ -1,0 +1,15 @@
+ruletick_layer(games
+  match/board.cpp
+  match/engine.cpp
+  match/loading.cpp
+  match/match.cpp
+  match/narrator.cpp
+  match/perft.cpp
+  match/random_play.cpp
+  match/summary.cpp
+  trace/replay.cpp
+  trace/trace_reader.cpp
+  trace/trace_writer.cpp)
+target_link_libraries(ruletick_games
+  PUBLIC ruletick::reasoner
+  PRIVATE absl::strings Boost::headers nlohmann_json::nlohmann_json simdjson::simdjson TBB::tbb)

@@ -1,0 +1,100 @@
+#include "games/trace/trace_writer.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <absl/strings/ascii.h>
+#include <boost/crc.hpp>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "gdl/parser.hpp"
+
+namespace ruletick::games {
+namespace {
+
+/// CRC-64/XZ.
+using Checksum = boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true>;
+
+void digest(std::span<const gdl::Expression> expressions, Checksum& checksum) {
+  for (const gdl::Expression& expression : expressions) {
+    if (expression.is_list()) {
+      checksum.process_byte('(');
+      digest(expression.items, checksum);
+      checksum.process_byte(')');
+    } else {
+      for (const char letter : expression.span.text()) checksum.process_byte(absl::ascii_tolower(letter));
+      checksum.process_byte(' ');
+    }
+  }
+}
+
+}  // namespace
+
+std::string rules_hash(const Game& game) {
+  gdl::Diagnostics none;
+  Checksum checksum;
+  digest(gdl::parse(*game.program->source, none), checksum);
+  return fmt::format("{:016x}", checksum.checksum());
+}
+
+std::string trace_header(const Engine& engine, std::uint64_t seed) {
+  const Game& game = engine.game();
+  nlohmann::ordered_json header{{"format", trace_format},
+                                {"version", trace_version},
+                                {"game", std::filesystem::path(game.program->source->name()).filename().string()},
+                                {"hash", rules_hash(game)}};
+  for (const Term role : game.roles) header["players"][game.terms().text(role)] = "random";
+  header["engine"] = engine.name();
+  header["seed"] = seed;
+  if (game.start != Game(game.program).start) {
+    header["start"] = nlohmann::json::array();
+    for (const Term fluent : game.start) header["start"].push_back(game.terms().text(fluent));
+  }
+  return header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+void TraceWriter::write_term(std::string& out, Term term) {
+  const auto [entry, added] = quoted_.try_emplace(term);
+  if (added) entry->second = nlohmann::json(game_->terms().text(term)).dump();
+  out += entry->second;
+}
+
+void TraceWriter::write_list(std::string& out, std::span<const Term> terms) {
+  out += '[';
+  for (const Term term : terms) {
+    write_term(out, term);
+    out += ',';
+  }
+  if (!terms.empty()) out.pop_back();
+  out += ']';
+}
+
+template <class Write>
+void TraceWriter::write_by_role(std::string& out, std::string_view key, const Write& write) {
+  out.append(",\"").append(key).append("\":{");
+  for (const RoleId role : game_->roles.ids()) {
+    write_term(out, game_->roles[role]);
+    out += ':';
+    write(role);
+    out += ',';
+  }
+  out.back() = '}';
+}
+
+void TraceWriter::write_state(std::string& out, std::uint64_t number, const Match& match, const JointMove* moves) {
+  out.append("{\"match\":").append(fmt::format_int(number).c_str());
+  out.append(",\"step\":").append(fmt::format_int(match.step()).c_str()).append(",\"state\":");
+  sorted_ = match.state();
+  if (!std::ranges::is_sorted(sorted_)) std::ranges::sort(sorted_);
+  write_list(out, sorted_);
+  out += match.is_terminal() ? ",\"terminal\":true" : ",\"terminal\":false";
+  if (!match.is_terminal()) write_by_role(out, "legal", [&](RoleId role) { write_list(out, match.legal(role)); });
+  if (moves != nullptr) write_by_role(out, "moves", [&](RoleId role) { write_term(out, (*moves)[role]); });
+  if (const std::optional<Outcome>& outcome = match.outcome()) {
+    write_by_role(out, "goals", [&](RoleId role) { out += fmt::format_int((*outcome)[role]).c_str(); });
+  }
+  out += "}\n";
+}
+
+}  // namespace ruletick::games

@@ -1,0 +1,98 @@
+#include "reasoner/circuit/arithmetic.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ruletick::reasoner {
+namespace {
+
+struct Digits {
+  Signal sum;
+  Signal carry;
+};
+
+/// Each output is one three-input gate after mapping.
+Digits full_adder(Circuit& circuit, Signal a, Signal b, Signal c) {
+  const Signal odd = circuit.differ(a, b);
+  const Signal sum = circuit.differ(odd, c);
+  const Signal pair = circuit.both(a, b);
+  return {.sum = sum, .carry = circuit.either(pair, circuit.both(odd, c))};
+}
+
+Signals ripple(Circuit& circuit, const Number& a, const Number& b, Signal carry, std::size_t width) {
+  Signals bits;
+  for (std::size_t i = 0; i < width; ++i) {
+    const Digits digits = full_adder(circuit, a.bit(i), b.bit(i), carry);
+    bits.push_back(digits.sum);
+    carry = digits.carry;
+  }
+  bits.push_back(carry);
+  return bits;
+}
+
+}  // namespace
+
+Number Number::at_most(std::uint64_t bound) const {
+  Number result{.bits = bits, .most = std::min(most, bound)};
+  result.bits.resize(std::bit_width(result.most), never);
+  return result;
+}
+
+Number add(Circuit& circuit, const Number& a, const Number& b) {
+  const Number sum{.bits = ripple(circuit, a, b, never, std::max(a.bits.size(), b.bits.size())), .most = a.most + b.most};
+  return sum.at_most(sum.most);
+}
+
+Number count(Circuit& circuit, std::span<const Signal> signals) {
+  Number result{.most = signals.size()};
+  // A running sum takes in two signals an adder, so few values are alive at once.
+  for (Signals column(signals.begin(), signals.end()); !column.empty();) {
+    Signals carries;
+    Signal sum = column.front();
+    for (std::size_t i = 1; i < column.size(); i += 2) {
+      const Digits digits = full_adder(circuit, column[i], i + 1 < column.size() ? column[i + 1] : never, sum);
+      sum = digits.sum;
+      carries.push_back(digits.carry);
+    }
+    result.bits.push_back(sum);
+    column = std::move(carries);
+  }
+  return result;
+}
+
+Number only_if(Circuit& circuit, Signal condition, Number number) {
+  for (Signal& bit : number.bits) bit = circuit.both(condition, bit);
+  return number;
+}
+
+Signal equals(Circuit& circuit, const Number& number, std::uint64_t value) {
+  if (value > number.most) return never;
+  Signal result = always;
+  // From the top, so that tests for neighbouring values share gates.
+  for (std::size_t i = number.bits.size(); i-- > 0;) {
+    result = circuit.both(result, number.bits[i].negated_if(((value >> i) & 1U) == 0));
+  }
+  return result;
+}
+
+Signal subtract_if_possible(Circuit& circuit, Number& number, const Number& amount) {
+  const std::size_t width = std::max(number.bits.size(), amount.bits.size());
+  Number complement;
+  for (std::size_t i = 0; i < width; ++i) complement.bits.push_back(~amount.bit(i));
+  const Signals difference = ripple(circuit, number, complement, always, width);
+  const Signal possible = difference.back();
+  for (std::size_t i = 0; i < number.bits.size(); ++i) number.bits[i] = circuit.select(possible, difference[i], number.bits[i]);
+  return possible;
+}
+
+Number scale(Circuit& circuit, const Number& number, std::span<const Signal> fraction) {
+  Number product;
+  for (const Signal digit : fraction) {
+    product = add(circuit, product, only_if(circuit, digit, number));
+    if (!product.bits.empty()) product.bits.erase(product.bits.begin());
+    product.most /= 2;
+  }
+  return product;
+}
+
+}  // namespace ruletick::reasoner

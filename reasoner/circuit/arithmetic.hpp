@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "reasoner/circuit/circuit.hpp"
+
+namespace ruletick::reasoner {
+
+/// An unsigned number in each lane, least significant bit first. Its bound keeps it narrow.
+struct Number {
+  Signals bits;
+  std::uint64_t most = 0;
+
+  [[nodiscard]] Signal bit(std::size_t i) const { return i < bits.size() ? bits[i] : never; }
+  /// Drops the bits that a number up to `bound` cannot have.
+  [[nodiscard]] Number at_most(std::uint64_t bound) const;
+};
+
+Number add(Circuit& circuit, const Number& a, const Number& b);
+/// How many of the signals hold.
+Number count(Circuit& circuit, std::span<const Signal> signals);
+/// The number where the condition holds, and 0 elsewhere.
+Number only_if(Circuit& circuit, Signal condition, Number number);
+Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);
+/// Subtracts `amount` in the lanes where that is possible, and returns those.
+Signal subtract_if_possible(Circuit& circuit, Number& number, const Number& amount);
+/// floor(number * 0.fraction), with the fraction's least significant bit first.
+Number scale(Circuit& circuit, const Number& number, std::span<const Signal> fraction);
+
+}  // namespace ruletick::reasoner

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "reasoner/compiled/compiled_game.hpp"
+#include "reasoner/kernel/kernel.hpp"
+
+namespace ruletick::reasoner {
+
+/// The code that plays random matches, one in each lane. Threads may share it.
+///
+/// All lanes are in the same phase of the turn cycle, and each phase has a kernel in which the fluents that
+/// the phase decides are constant. A fluent that only counts steps is read off the lane's age.
+struct PlayoutKernels {
+  /// A match that is not over after `step_limit` joint moves is faulty.
+  PlayoutKernels(const CompiledGame& game, std::uint32_t step_limit);
+
+  /// A phase's stages.
+  static constexpr std::size_t observe = 0;  ///< Sets `playing`.
+  static constexpr std::size_t score = 1;    ///< Notes the goals. Needed only if a live lane is not playing.
+  static constexpr std::size_t advance = 2;  ///< Chooses moves and makes them.
+
+  /// How to read which move a role made.
+  struct MoveCode {
+    std::vector<Slot> bits;
+    absl::flat_hash_map<std::uint64_t, MoveId> moves;
+  };
+  struct Phase {
+    Kernel kernel;
+    std::size_t random_bits = 0;  ///< To be supplied before `advance`, from `Layout::random` on.
+    PerRole<MoveCode> codes;
+  };
+  struct Layout {
+    Slot live;      ///< The lanes with a match under way.
+    Slot playing;   ///< Those of them that can make another move.
+    Slot starting;  ///< The input of `restart`.
+    Slot stuck;     ///< Ended without a terminal state.
+    Slot unscored;  ///< Ended without exactly one whole number as each role's goal.
+    std::vector<Slot> age;  ///< Joint moves made, in binary.
+    PerRole<std::vector<Slot>> goals;  ///< The position of the role's goal among its possible ones, in binary.
+    Slot random;
+  };
+
+  const GroundGame* ground;
+  Layout layout{};
+  std::vector<Phase> phases;
+  std::unique_ptr<Kernel> restart;  ///< Puts the `starting` lanes into the initial state.
+  std::size_t slots = 0;
+  /// What a restart and the scoring that follows it cost, in steps of one lane. The same on every executor.
+  std::size_t restart_cost = 0;
+};
+
+}  // namespace ruletick::reasoner

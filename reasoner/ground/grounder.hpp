@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "reasoner/game.hpp"
+#include "reasoner/ground/ground_game.hpp"
+
+namespace ruletick::reasoner {
+
+/// In rows visited and literals written. It is a size, not a time, so the verdict repeats. Using it all takes
+/// a few seconds and about a gigabyte.
+inline constexpr std::uint64_t max_grounding_budget = 100'000'000;
+
+/// Grounds the rules from the top down: only atoms that `legal`, `next`, `terminal` and `goal` rest on are
+/// made, and constant relations are evaluated away. Returns nothing once it has spent the budget.
+std::optional<GroundGame> ground(const Game& game, std::uint64_t budget);
+
+}  // namespace ruletick::reasoner

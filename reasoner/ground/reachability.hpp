@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reasoner/game.hpp"
+#include "reasoner/interpreter/evaluator.hpp"
+
+namespace ruletick::reasoner {
+
+/// A game in which fluents never cease and all legal moves are made at once. Negations that depend on the
+/// state are dropped, so whatever holds in some real state holds in this one.
+class Relaxation {
+ public:
+  /// Plays until nothing new appears. Throws Exhausted after `budget` units of work.
+  Relaxation(const Game& game, std::uint64_t budget);
+
+  /// Answers questions about the final state, under the game's own relation numbers.
+  Evaluator& evaluator() { return evaluator_; }
+
+ private:
+  bool add_moves(const Game& game);
+  std::vector<gdl::RelationId> add_fluents(const std::vector<gdl::RelationId>& sources);
+
+  std::vector<gdl::RelationId> sources_;  ///< One for each `next` rule that can make a new fluent.
+  gdl::Program program_;
+  Evaluator evaluator_;
+};
+
+}  // namespace ruletick::reasoner
