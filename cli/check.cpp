@@ -39,7 +39,8 @@ Status CheckCommand::run(const Console& console) const {
   Json reports = Json::array();
   for (const std::string& file : files) {
     const gdl::Diagnostics diagnostics = check_file(file);
-    const std::size_t errors = std::ranges::count(diagnostics, gdl::Severity::error, &gdl::Diagnostic::severity);
+    const std::size_t errors =
+        std::ranges::count(diagnostics, gdl::Severity::error, &gdl::Diagnostic::severity);
     const std::size_t warnings = diagnostics.size() - errors;
     if (errors > 0) status = Status::bad_input;
     Json findings = Json::array();
@@ -47,9 +48,12 @@ Status CheckCommand::run(const Console& console) const {
       *console.err << render(diagnostic);
       findings.push_back(to_json(diagnostic));
     }
-    reports.push_back({{"file", file}, {"errors", errors}, {"warnings", warnings}, {"diagnostics", findings}});
+    reports.push_back(
+        {{"file", file}, {"errors", errors}, {"warnings", warnings}, {"diagnostics", findings}});
     if (json) continue;
-    const std::string verdict = diagnostics.empty() ? "ok" : fmt::format("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+    const std::string verdict =
+        diagnostics.empty() ? "ok"
+                            : fmt::format("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
     *console.out << fmt::format("{}: {}\n", file, verdict) << std::flush;
   }
   if (json) print({{"files", reports}}, *console.out);

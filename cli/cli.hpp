@@ -7,8 +7,8 @@
 namespace ruletick::cli {
 
 struct Console {
-  std::ostream* out;  ///< Results.
-  std::ostream* err;  ///< Messages and progress.
+  std::ostream* out;         ///< Results.
+  std::ostream* err;         ///< Messages and progress.
   bool interactive = false;  ///< Someone is watching `err`.
 };
 

@@ -8,7 +8,8 @@ games::Game open_game(const GameOptions& options) {
   return game;
 }
 
-games::Engine open_engine(const GameOptions& options, const games::Game& game, const std::function<double()>& work) {
+games::Engine open_engine(const GameOptions& options, const games::Game& game,
+                          const std::function<double()>& work) {
   if (options.engine == "interpreter") return games::Engine::interpreter(game);
   if (options.engine == "compiled") return games::Engine::compiled(game, reasoner::default_executor());
   return games::Engine::for_work(game, work(), reasoner::default_executor());

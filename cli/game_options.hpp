@@ -11,6 +11,7 @@ namespace ruletick::cli {
 games::Game open_game(const GameOptions& options);
 
 /// The engine that `--engine` names, or else the one that suits the interpreter's estimated `work`.
-games::Engine open_engine(const GameOptions& options, const games::Game& game, const std::function<double()>& work);
+games::Engine open_engine(const GameOptions& options, const games::Game& game,
+                          const std::function<double()>& work);
 
 }  // namespace ruletick::cli

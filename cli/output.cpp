@@ -29,7 +29,8 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
-StreamedFile::StreamedFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
+StreamedFile::StreamedFile(std::string path, const std::vector<std::string>& inputs)
+    : path_(std::move(path)) {
   for (const std::string& input : inputs) {
     std::error_code one_is_missing;
     if (std::filesystem::equivalent(path_, input, one_is_missing)) {
@@ -46,7 +47,8 @@ void StreamedFile::write(std::string_view text) {
 }
 
 void StreamedFile::check() const {
-  if (!file_) throw gdl::InputError(path_, "cannot write the file: " + std::generic_category().message(errno));
+  if (!file_)
+    throw gdl::InputError(path_, "cannot write the file: " + std::generic_category().message(errno));
 }
 
 }  // namespace ruletick::cli

@@ -10,7 +10,8 @@ namespace ruletick::cli {
 
 Status PerftCommand::run(const Console& console) const {
   const games::Game rules = open_game(game);
-  const games::Engine engine = open_engine(game, rules, [&] { return games::Sample(rules).work_of_tree(static_cast<double>(depth)); });
+  const games::Engine engine =
+      open_engine(game, rules, [&] { return games::Sample(rules).work_of_tree(static_cast<double>(depth)); });
   ProgressBar bar(console);
   const std::vector<std::uint64_t> nodes = games::perft(engine, depth, std::ref(bar));
   bar.wipe();

@@ -18,10 +18,12 @@ namespace {
 
 void check_players(const std::vector<std::string>& players, const games::Game& game) {
   for (const std::string& player : players) {
-    if (player != "random") throw UsageError(fmt::format("--players: there is no player `{}`; the players are: random", player));
+    if (player != "random")
+      throw UsageError(fmt::format("--players: there is no player `{}`; the players are: random", player));
   }
   if (!players.empty() && players.size() != game.roles.size()) {
-    throw UsageError(fmt::format("--players names {}, but the game has {}", counted(players.size(), "player"), counted(game.roles.size(), "role")));
+    throw UsageError(fmt::format("--players names {}, but the game has {}", counted(players.size(), "player"),
+                                 counted(game.roles.size(), "role")));
   }
 }
 
@@ -30,11 +32,17 @@ Json to_json(const games::Engine& engine, std::uint64_t seed, const games::Tally
   Json outcomes = Json::array();
   for (const games::Share& share : games::shares(tally)) {
     Json goals;
-    for (const games::RoleId role : game.roles.ids()) goals[game.terms().text(game.roles[role])] = share.outcome[role];
-    outcomes.push_back({{"goals", goals}, {"matches", share.matches}, {"share", share.share}, {"interval", {share.low, share.high}}});
+    for (const games::RoleId role : game.roles.ids())
+      goals[game.terms().text(game.roles[role])] = share.outcome[role];
+    outcomes.push_back({{"goals", goals},
+                        {"matches", share.matches},
+                        {"share", share.share},
+                        {"interval", {share.low, share.high}}});
   }
-  return {{"matches", tally.matches}, {"seed", seed}, {"engine", engine.name()}, {"mean_length", tally.mean_length()},
-          {"shortest", tally.shortest}, {"longest", tally.longest}, {"outcomes", outcomes}};
+  return {{"matches", tally.matches},   {"seed", seed},
+          {"engine", engine.name()},    {"mean_length", tally.mean_length()},
+          {"shortest", tally.shortest}, {"longest", tally.longest},
+          {"outcomes", outcomes}};
 }
 
 }  // namespace
@@ -47,7 +55,10 @@ Status PlayCommand::run(const Console& console) const {
   });
 
   ProgressBar bar(console);
-  games::PlayOptions options{.matches = matches, .seed = seed ? *seed : std::random_device()(), .step_limit = step_limit, .progress = std::ref(bar)};
+  games::PlayOptions options{.matches = matches,
+                             .seed = seed ? *seed : std::random_device()(),
+                             .step_limit = step_limit,
+                             .progress = std::ref(bar)};
   std::unique_ptr<StreamedFile> file;
   if (!trace.empty()) {
     file = std::make_unique<StreamedFile>(trace, std::vector{game.file, game.state});
@@ -62,7 +73,8 @@ Status PlayCommand::run(const Console& console) const {
   if (game.json) {
     print(to_json(engine, options.seed, tally), *console.out);
   } else {
-    *console.out << fmt::format("{}: {}, seed {}, {}\n\n", game.file, counted(matches, "random match", "es"), options.seed, engine.name())
+    *console.out << fmt::format("{}: {}, seed {}, {}\n\n", game.file, counted(matches, "random match", "es"),
+                                options.seed, engine.name())
                  << (matches == 1 ? games::narrate(engine, moves) : summary_table(rules, tally));
   }
   return Status::success;

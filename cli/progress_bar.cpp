@@ -21,7 +21,10 @@ void ProgressBar::operator()(double done) {
   visible_ = true;
   done = std::min(done, 1.0);
   const double left = std::chrono::duration<double>(now - start_).count() * (1 - done) / done;
-  *console_->err << fmt::format("{}[{:<{}}] {:3.0f}%  {:.0f} s left", erase_line, std::string(static_cast<std::size_t>(done * width), '#'), width, 100 * done, left) << std::flush;
+  *console_->err << fmt::format("{}[{:<{}}] {:3.0f}%  {:.0f} s left", erase_line,
+                                std::string(static_cast<std::size_t>(done * width), '#'), width, 100 * done,
+                                left)
+                 << std::flush;
 }
 
 void ProgressBar::wipe() {

@@ -15,7 +15,7 @@ namespace ruletick::cli {
 namespace {
 
 // What the interpreter spends on a byte of a full trace, roughly, and the compiled machine saves.
-constexpr double work_per_byte = 0.2;
+constexpr double work_per_byte = 1;
 
 }  // namespace
 
@@ -23,7 +23,8 @@ Status ReplayCommand::run(const Console& console) const {
   games::Game rules = open_game(game);
   std::ifstream file = gdl::open_input(trace);
   games::TraceReader reader(file, trace, rules);
-  if (const std::optional<games::State>& start = reader.header().start; start && game.state.empty()) rules.start = *start;
+  if (const std::optional<games::State>& start = reader.header().start; start && game.state.empty())
+    rules.start = *start;
   std::error_code is_a_pipe;
   const std::uintmax_t size = std::filesystem::file_size(trace, is_a_pipe);
   const double bytes = is_a_pipe ? 0 : static_cast<double>(size);
@@ -45,8 +46,10 @@ Status ReplayCommand::run(const Console& console) const {
   bar.wipe();
 
   if (!game.json) {
-    *console.out << fmt::format("{}: {} in {} agree with the rules", trace, counted(result.states, "state"), counted(result.matches, "match", "es"));
-    if (result.tally.matches < result.matches) *console.out << fmt::format("; {} without an outcome", grouped(result.matches - result.tally.matches));
+    *console.out << fmt::format("{}: {} in {} agree with the rules", trace, counted(result.states, "state"),
+                                counted(result.matches, "match", "es"));
+    if (result.tally.matches < result.matches)
+      *console.out << fmt::format("; {} without an outcome", grouped(result.matches - result.tally.matches));
     *console.out << '\n';
     if (result.matches == 1) {
       *console.out << '\n' << games::narrate(engine, first_moves);

@@ -16,11 +16,14 @@ std::string summary_table(const reasoner::Game& game, const reasoner::Tally& tal
   for (const games::Share& share : shares | std::views::take(most_rows)) {
     std::vector<std::string>& row = rows.emplace_back();
     for (const int goal : share.outcome) row.push_back(std::to_string(goal));
-    row.insert(row.end(), {grouped(share.matches), fmt::format("{:.3f}%", 100 * share.share), fmt::format("{:.3f}-{:.3f}%", 100 * share.low, 100 * share.high)});
+    row.insert(row.end(), {grouped(share.matches), fmt::format("{:.3f}%", 100 * share.share),
+                           fmt::format("{:.3f}-{:.3f}%", 100 * share.low, 100 * share.high)});
   }
   std::string text = table(rows);
-  if (shares.size() > most_rows) text += fmt::format("  and {}\n", counted(shares.size() - most_rows, "rarer outcome"));
-  return text + fmt::format("\nLength in joint moves: mean {:.2f}, shortest {}, longest {}\n", tally.mean_length(), tally.shortest, tally.longest);
+  if (shares.size() > most_rows)
+    text += fmt::format("  and {}\n", counted(shares.size() - most_rows, "rarer outcome"));
+  return text + fmt::format("\nLength in joint moves: mean {:.2f}, shortest {}, longest {}\n",
+                            tally.mean_length(), tally.shortest, tally.longest);
 }
 
 }  // namespace ruletick::cli

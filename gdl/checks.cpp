@@ -50,7 +50,8 @@ class Checker {
       if (!ignored_[clause.head.relation]) continue;
       for (Diagnostic& fault : std::span(*diagnostics_).subspan(first)) {
         fault.severity = Severity::warning;
-        fault.notes.push_back({fmt::format("play does not use `{}`, so this rule is ignored", name(clause.head.relation))});
+        fault.notes.push_back(
+            {fmt::format("play does not use `{}`, so this rule is ignored", name(clause.head.relation))});
       }
     }
     for (const RelationId user : {keyword::legal, keyword::goal, keyword::terminal}) {
@@ -61,7 +62,9 @@ class Checker {
   }
 
  private:
-  [[nodiscard]] const std::string& name(RelationId relation) const { return description_->relations[relation].name; }
+  [[nodiscard]] const std::string& name(RelationId relation) const {
+    return description_->relations[relation].name;
+  }
   [[nodiscard]] bool is_named(RelationId relation, const char* word) const {
     return absl::EqualsIgnoreCase(name(relation), word);
   }
@@ -96,7 +99,8 @@ class Checker {
         report(atom.span, "`next` can stand only in a rule's head, or in the body of a `sees` rule",
                "give the condition a helper relation, and use that in both rules");
       } else if (atom.relation == keyword::init && !ignored_[head]) {
-        report(atom.span, "`init` can stand only in a rule's head", "`(true FLUENT)` asks about the current state");
+        report(atom.span, "`init` can stand only in a rule's head",
+               "`(true FLUENT)` asks about the current state");
       }
     });
     return understood;
@@ -115,7 +119,8 @@ class Checker {
         const std::string_view variable = use.span.text();
         if (mentioned[use.variable]) {
           report(use.span, fmt::format("variable `{}` is bound in only some branches of an `or`", variable),
-                 fmt::format("mention `{}` in every branch, or in a positive literal outside the `or`", variable));
+                 fmt::format("mention `{}` in every branch, or in a positive literal outside the `or`",
+                             variable));
         } else {
           report(use.span, fmt::format("variable `{}` is never bound", variable),
                  fmt::format("add a positive literal that mentions `{}`", variable));
@@ -125,12 +130,15 @@ class Checker {
     };
     VariableSet bound(clause.variables.size());
     add_certain_variables(clause.body, &Literal::binds, bound);
-    require(clause.head, bound, "a head takes its values from positive literals; `not` and `distinct` only test them");
-    for_each_in_context(clause.body, &Literal::binds, bound, [&](const Literal& literal, const VariableSet& known) {
-      require(literal.atom, known,
-              literal.has_relation() ? "a negated literal can test a variable but cannot supply its values"
-                                     : "`distinct` can compare values but cannot supply them");
-    });
+    require(clause.head, bound,
+            "a head takes its values from positive literals; `not` and `distinct` only test them");
+    for_each_in_context(clause.body, &Literal::binds, bound,
+                        [&](const Literal& literal, const VariableSet& known) {
+                          require(literal.atom, known,
+                                  literal.has_relation()
+                                      ? "a negated literal can test a variable but cannot supply its values"
+                                      : "`distinct` can compare values but cannot supply them");
+                        });
   }
 
   /// Each argument of a recursive literal is ground, an argument of the head, or supplied from outside the
@@ -143,11 +151,13 @@ class Checker {
     const auto check = [&](const Literal& literal, const VariableSet& bound) {
       if (!is_recursive(literal)) return;
       for (const Pattern& argument : literal.atom.arguments) {
-        if (all_bound({&argument, 1}, bound) || std::ranges::count(clause.head.arguments, argument) > 0) continue;
-        report(argument.span,
-               fmt::format("`{}` breaks the recursion restriction, so `{}` might grow without end",
-                           argument.span.text(), name(clause.head.relation)),
-               "make it an argument of the head, or bind it with a relation that is not part of the recursion");
+        if (all_bound({&argument, 1}, bound) || std::ranges::count(clause.head.arguments, argument) > 0)
+          continue;
+        report(
+            argument.span,
+            fmt::format("`{}` breaks the recursion restriction, so `{}` might grow without end",
+                        argument.span.text(), name(clause.head.relation)),
+            "make it an argument of the head, or bind it with a relation that is not part of the recursion");
         return;
       }
     };
@@ -175,10 +185,12 @@ class Checker {
         if (from != index(user) || !tainted[to] || !reported.insert(graph_.clauses[i]).second) continue;
         report(graph_.literals[i]->atom.span,
                fmt::format("`{}` cannot depend on `{}`: {}", name(user), name(target), reason));
-        for (const std::size_t step : shortest_path(defined_.size(), backwards, root, to) | std::views::reverse) {
+        for (const std::size_t step :
+             shortest_path(defined_.size(), backwards, root, to) | std::views::reverse) {
           const Atom& atom = graph_.literals[origins[step]]->atom;
           diagnostics_->back().notes.push_back(
-              {fmt::format("`{}` depends on `{}` here", name(graph_.clauses[origins[step]]->head.relation), name(atom.relation)),
+              {fmt::format("`{}` depends on `{}` here", name(graph_.clauses[origins[step]]->head.relation),
+                           name(atom.relation)),
                place_of(atom.span)});
         }
       }
@@ -197,7 +209,8 @@ class Checker {
 void check_clauses(Description& description, Diagnostics& diagnostics) {
   Checker checker(description, diagnostics);
   checker.run();
-  std::erase_if(description.clauses, [&](const Clause& clause) { return checker.ignored()[clause.head.relation]; });
+  std::erase_if(description.clauses,
+                [&](const Clause& clause) { return checker.ignored()[clause.head.relation]; });
 }
 
 void check_game_is_complete(const Description& description, const Source& source, Diagnostics& diagnostics) {

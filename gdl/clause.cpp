@@ -38,10 +38,12 @@ struct Application {
       arguments = std::span(expression.items).subspan(1);
     }
     if (name.text().starts_with('(')) {
-      throw InputError(error_at(name, "a name must follow `(`, not another list", "remove a pair of parentheses"));
+      throw InputError(
+          error_at(name, "a name must follow `(`, not another list", "remove a pair of parentheses"));
     }
     if (name.text().starts_with('?')) {
-      throw InputError(error_at(name, fmt::format("the variable `{}` stands where a name belongs", name.text())));
+      throw InputError(
+          error_at(name, fmt::format("the variable `{}` stands where a name belongs", name.text())));
     }
   }
 
@@ -58,7 +60,8 @@ struct Application {
 
 class ClauseReader {
  public:
-  ClauseReader(TermPool& terms, IdVector<RelationId, Relation>& relations) : terms_(&terms), relations_(&relations) {
+  ClauseReader(TermPool& terms, IdVector<RelationId, Relation>& relations)
+      : terms_(&terms), relations_(&relations) {
     for (const Keyword& word : keywords) relations.add({.name = std::string(word.name), .arity = word.arity});
   }
 
@@ -69,7 +72,8 @@ class ClauseReader {
     if (rule.name.text() != "<=") return {.head = head(sentence), .variables = names_};
     if (rule.arguments.empty()) throw InputError(error_at(sentence.span, "this rule has no head"));
     Clause result{.head = head(rule.arguments.front())};
-    for (const Expression& part : rule.arguments.subspan(1)) result.body.parts.push_back(formula(part, false));
+    for (const Expression& part : rule.arguments.subspan(1))
+      result.body.parts.push_back(formula(part, false));
     result.variables = names_;
     return result;
   }
@@ -117,7 +121,9 @@ class ClauseReader {
 
   Atom atom(const Expression& expression) {
     const Application application(expression);
-    return {.relation = relation(application), .arguments = patterns(application.arguments), .span = expression.span};
+    return {.relation = relation(application),
+            .arguments = patterns(application.arguments),
+            .span = expression.span};
   }
 
   RelationId relation(const Application& application) {
@@ -136,14 +142,16 @@ class ClauseReader {
   std::vector<Pattern> patterns(std::span<const Expression> expressions) {
     std::vector<Pattern> result;
     for (const Expression& expression : expressions) {
-      result.push_back(expression.is_variable() ? variable(expression.span) : function(Application(expression)));
+      result.push_back(expression.is_variable() ? variable(expression.span)
+                                                : function(Application(expression)));
       result.back().span = expression.span;
     }
     return result;
   }
 
   Pattern variable(Span name) {
-    const auto [entry, added] = variables_.try_emplace(absl::AsciiStrToLower(std::string(name.text())), names_.next_id());
+    const auto [entry, added] =
+        variables_.try_emplace(absl::AsciiStrToLower(std::string(name.text())), names_.next_id());
     if (added) names_.emplace_back(name.text());
     return Pattern::of(entry->second);
   }
@@ -168,7 +176,8 @@ class ClauseReader {
 
 }  // namespace
 
-Description read_clauses(const std::vector<Expression>& expressions, TermPool& terms, Diagnostics& diagnostics) {
+Description read_clauses(const std::vector<Expression>& expressions, TermPool& terms,
+                         Diagnostics& diagnostics) {
   Description description;
   ClauseReader reader(terms, description.relations);
   for (const Expression& expression : expressions) {
@@ -185,7 +194,8 @@ Term read_term(const Expression& expression, const TermPool& terms) {
   const Application application(expression);
   const std::optional<SymbolId> functor = terms.find(application.name.text());
   if (!functor) {
-    throw InputError(error_at(application.name, fmt::format("`{}` does not occur in the rules", application.name.text())));
+    throw InputError(
+        error_at(application.name, fmt::format("`{}` does not occur in the rules", application.name.text())));
   }
   std::vector<Term> arguments;
   for (const Expression& argument : application.arguments) arguments.push_back(read_term(argument, terms));

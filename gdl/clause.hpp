@@ -33,7 +33,8 @@ struct Description {
 };
 
 /// Reads each expression as a clause. One of the wrong shape is reported and left out.
-Description read_clauses(const std::vector<Expression>& expressions, TermPool& terms, Diagnostics& diagnostics);
+Description read_clauses(const std::vector<Expression>& expressions, TermPool& terms,
+                         Diagnostics& diagnostics);
 
 /// Reads a ground term over the symbols that `terms` has. Throws InputError.
 Term read_term(const Expression& expression, const TermPool& terms);

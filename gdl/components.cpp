@@ -21,7 +21,8 @@ Graph make_graph(std::size_t vertices, const std::vector<Edge>& edges) {
 
 template <class T>
 auto by_vertex(std::vector<T>& values) {
-  return boost::make_iterator_property_map(values.begin(), boost::typed_identity_property_map<std::uint32_t>());
+  return boost::make_iterator_property_map(values.begin(),
+                                           boost::typed_identity_property_map<std::uint32_t>());
 }
 
 struct SearchTree {
@@ -44,12 +45,13 @@ std::vector<std::uint32_t> strong_components(std::size_t vertices, const std::ve
   // Tarjan's algorithm completes a component after all that it can reach, which is the order promised.
   std::vector<std::uint32_t> components(vertices);
   std::vector<boost::default_color_type> colours(vertices);
-  boost::strong_components(make_graph(vertices, edges), by_vertex(components), boost::color_map(by_vertex(colours)));
+  boost::strong_components(make_graph(vertices, edges), by_vertex(components),
+                           boost::color_map(by_vertex(colours)));
   return components;
 }
 
-std::vector<std::size_t> shortest_path(std::size_t vertices, const std::vector<Edge>& edges, std::uint32_t from,
-                                       std::uint32_t to) {
+std::vector<std::size_t> shortest_path(std::size_t vertices, const std::vector<Edge>& edges,
+                                       std::uint32_t from, std::uint32_t to) {
   const Graph graph = make_graph(vertices, edges);
   const SearchTree tree(graph, {from});
   std::vector<std::size_t> path;

@@ -14,8 +14,8 @@ using Edge = std::pair<std::uint32_t, std::uint32_t>;
 std::vector<std::uint32_t> strong_components(std::size_t vertices, const std::vector<Edge>& edges);
 
 /// The positions in `edges` of a shortest path from one vertex to another that it can reach.
-std::vector<std::size_t> shortest_path(std::size_t vertices, const std::vector<Edge>& edges, std::uint32_t from,
-                                       std::uint32_t to);
+std::vector<std::size_t> shortest_path(std::size_t vertices, const std::vector<Edge>& edges,
+                                       std::uint32_t from, std::uint32_t to);
 
 /// Whether each vertex can be reached from one of `roots`.
 std::vector<bool> reachable(std::size_t vertices, const std::vector<Edge>& edges,

@@ -45,7 +45,8 @@ Place place_of(Span span) {
   Place place{.file = source.name(), .line = line, .column = count_characters(text.substr(0, begin)) + 1};
   if (from > 0) place.quote = "...";
   place.caret.assign(place.quote.size() + count_characters(text.substr(from, begin - from)), ' ');
-  const std::size_t width = count_characters(text.substr(begin, std::min<std::size_t>(span.end - span.begin, to - begin)));
+  const std::size_t width =
+      count_characters(text.substr(begin, std::min<std::size_t>(span.end - span.begin, to - begin)));
   place.caret.append(1, '^').append(std::max<std::size_t>(width, 1) - 1, '~');
   // Control characters would move the caret, or drive the reader's terminal.
   for (const char byte : text.substr(from, to - from)) place.quote += absl::ascii_iscntrl(byte) ? ' ' : byte;

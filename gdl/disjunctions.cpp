@@ -54,9 +54,10 @@ class Lowering {
     if (body.choices.empty()) {
       program_->rules.add({.head = head, .body = std::move(body.literals), .variables = clause_->variables});
       if (program_->rules.size() - first_rule_ > max_rules_per_clause) {
-        throw InputError(error_at(clause_->head.span,
-                                  fmt::format("this rule's `or`s expand past the limit of {} rules", max_rules_per_clause),
-                                  "bind their shared variables with a positive literal outside them"));
+        throw InputError(
+            error_at(clause_->head.span,
+                     fmt::format("this rule's `or`s expand past the limit of {} rules", max_rules_per_clause),
+                     "bind their shared variables with a positive literal outside them"));
       }
       return;
     }
@@ -77,7 +78,8 @@ class Lowering {
   }
 
   /// The variables through which one choice meets the rest of its rule.
-  [[nodiscard]] VariableSet shared_variables(const Atom& head, const Body& body, const Formula& choice) const {
+  [[nodiscard]] VariableSet shared_variables(const Atom& head, const Body& body,
+                                             const Formula& choice) const {
     VariableSet inside = no_variables();
     VariableSet outside = no_variables();
     add_variables(head.arguments, outside);
@@ -88,7 +90,8 @@ class Lowering {
   }
 
   /// A branch, made safe by copies of the rule's positive literals for the variables that it leaves unbound.
-  [[nodiscard]] std::optional<Body> standalone(const Formula& branch, const Body& body, const VariableSet& shared) const {
+  [[nodiscard]] std::optional<Body> standalone(const Formula& branch, const Body& body,
+                                               const VariableSet& shared) const {
     Body result;
     result.add(branch);
     VariableSet bound = no_variables();
@@ -118,7 +121,9 @@ class Lowering {
     }
     const std::vector<VariableId> arguments = members(shared);
     auto& relations = program_->relations;
-    Atom helper = atom_over(relations.add({.name = fmt::format("or#{}", relations.size()), .arity = arguments.size()}), arguments);
+    Atom helper =
+        atom_over(relations.add({.name = fmt::format("or#{}", relations.size()), .arity = arguments.size()}),
+                  arguments);
     helper.span = head.span;
     for (Body& branch : branches) lower(helper, std::move(branch));
     body.literals.push_back({.atom = std::move(helper)});

@@ -15,14 +15,17 @@ LoadResult load_program(std::shared_ptr<const Source> source) {
   Diagnostics& diagnostics = result.diagnostics;
   auto terms = std::make_shared<TermPool>();
   Description description = read_clauses(parse(*source, diagnostics), *terms, diagnostics);
-  for (const char* wrapper : {"init", "true"}) terms->intern(wrapper);  // A position's fluents may come in them.
+  for (const char* wrapper : {"init", "true"})
+    terms->intern(wrapper);  // A position's fluents may come in them.
   // A sentence that could not be read may be the very one that seems to be missing.
   if (diagnostics.empty()) check_game_is_complete(description, *source, diagnostics);
   check_clauses(description, diagnostics);
   break_negation_cycles(description, diagnostics);
 
   if (!has_errors(diagnostics)) {
-    Program program{.source = std::move(source), .terms = std::move(terms), .relations = std::move(description.relations)};
+    Program program{.source = std::move(source),
+                    .terms = std::move(terms),
+                    .relations = std::move(description.relations)};
     try {
       for (const Clause& clause : description.clauses) remove_disjunctions(clause, program);
       stratify(program);
@@ -31,7 +34,9 @@ LoadResult load_program(std::shared_ptr<const Source> source) {
       diagnostics.push_back(error.diagnostics().front());
     }
   }
-  std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& d) { return std::tuple(d.severity, d.place.line, d.place.column); });
+  std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& d) {
+    return std::tuple(d.severity, d.place.line, d.place.column);
+  });
   return result;
 }
 
@@ -41,7 +46,8 @@ std::vector<std::pair<Term, Span>> read_terms(const Source& source, const TermPo
   if (!diagnostics.empty()) throw InputError(std::move(diagnostics));
   std::vector<std::pair<Term, Span>> result;
   result.reserve(expressions.size());
-  for (const Expression& expression : expressions) result.emplace_back(read_term(expression, terms), expression.span);
+  for (const Expression& expression : expressions)
+    result.emplace_back(read_term(expression, terms), expression.span);
   return result;
 }
 

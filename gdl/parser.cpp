@@ -78,12 +78,16 @@ class Parser {
 
  private:
   [[nodiscard]] std::string_view text() const { return source_->text(); }
-  [[nodiscard]] Iterator iterator(std::size_t at) const { return text().begin() + static_cast<std::ptrdiff_t>(at); }
+  [[nodiscard]] Iterator iterator(std::size_t at) const {
+    return text().begin() + static_cast<std::ptrdiff_t>(at);
+  }
   [[nodiscard]] std::size_t column_of(std::size_t at) const {
     return at - source_->line_start(source_->line_of(at));
   }
   [[nodiscard]] Span byte_at(std::size_t at) const {
-    return {.source = source_, .begin = static_cast<std::uint32_t>(at), .end = static_cast<std::uint32_t>(at + 1)};
+    return {.source = source_,
+            .begin = static_cast<std::uint32_t>(at),
+            .end = static_cast<std::uint32_t>(at + 1)};
   }
   [[nodiscard]] std::size_t skip_blanks(std::size_t at) const {
     Iterator first = iterator(at);
@@ -110,12 +114,14 @@ class Parser {
     }
     const std::size_t stop = skip_blanks(first - text().begin());
     if (stop < text().size() && text()[stop] != '(') {
-      report(error_at(byte_at(stop), "only ASCII letters, digits and punctuation may stand outside a comment"));
+      report(
+          error_at(byte_at(stop), "only ASCII letters, digits and punctuation may stand outside a comment"));
       return next_sentence(stop, column_of(start));
     }
     const std::size_t next = next_sentence(start, column_of(start));
     if (tree.open.size() > max_nesting && stop < next) {
-      report(error_at(byte_at(start), fmt::format("parentheses nest deeper than the limit of {}", max_nesting)));
+      report(
+          error_at(byte_at(start), fmt::format("parentheses nest deeper than the limit of {}", max_nesting)));
       return next;
     }
     reject_unclosed(start, std::min(next, stop));
@@ -136,8 +142,8 @@ class Parser {
   void reject_unclosed(std::size_t start, std::size_t next) {
     Diagnostic error = error_at(byte_at(start), "this `(` is never closed");
     if (next < text().size()) {
-      error.notes.push_back({"a `)` is missing before this, which seems to start the next sentence",
-                             place_of(byte_at(next))});
+      error.notes.push_back(
+          {"a `)` is missing before this, which seems to start the next sentence", place_of(byte_at(next))});
     } else {
       error.notes.push_back({"the file ends before its `)`"});
     }
@@ -147,7 +153,9 @@ class Parser {
   /// A `)` too many closes a rule early, and the rest of its body then reads as sentences of their own.
   /// Those are indented under the rule, or share its line.
   std::size_t reject_extra_parenthesis(std::size_t at) {
-    const auto is_rule = [](const Expression& e) { return !e.items.empty() && e.items[0].span.text() == "<="; };
+    const auto is_rule = [](const Expression& e) {
+      return !e.items.empty() && e.items[0].span.text() == "<=";
+    };
     auto owner = expressions_.end();
     for (std::size_t leftmost = text().size(); owner != expressions_.begin();) {
       const std::size_t column = column_of((--owner)->span.begin);
@@ -163,7 +171,8 @@ class Parser {
     } else {
       Diagnostic error = error_at(byte_at(owner->span.begin), "this sentence has a `)` too many");
       if (owner + 1 != expressions_.end()) {
-        error.notes.push_back({"the rule closes here, before its body is over", place_of(byte_at(owner->span.end - 1))});
+        error.notes.push_back(
+            {"the rule closes here, before its body is over", place_of(byte_at(owner->span.end - 1))});
       }
       error.notes.push_back({"this `)` closes nothing", place_of(byte_at(at))});
       report(std::move(error));

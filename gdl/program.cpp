@@ -23,7 +23,8 @@ std::string to_kif(const Program& program, const Rule& rule, const std::string& 
 std::string to_kif(const Program& program, const Rule& rule) {
   std::string text = to_kif(program, rule, program.relations[rule.head.relation].name, rule.head.arguments);
   for (const Literal& literal : rule.body) {
-    const std::string name = literal.has_relation() ? program.relations[literal.atom.relation].name : "distinct";
+    const std::string name =
+        literal.has_relation() ? program.relations[literal.atom.relation].name : "distinct";
     const std::string atom = to_kif(program, rule, name, literal.atom.arguments);
     const bool negated = literal.kind == Literal::Kind::negative || literal.kind == Literal::Kind::same;
     text += negated ? fmt::format(" (not {})", atom) : fmt::format(" {}", atom);
@@ -61,11 +62,13 @@ Atom atom_over(RelationId relation, std::span<const VariableId> variables) {
   return atom;
 }
 
-bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindings& values, VariableSet& bound) {
+bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindings& values,
+           VariableSet& bound) {
   return std::ranges::equal(patterns, terms, [&](const Pattern& pattern, Term term) {
     if (pattern.kind == Pattern::Kind::ground) return pattern.term == term;
     if (pattern.kind == Pattern::Kind::compound) {
-      return pattern.term.functor() == term.functor() && match(pattern.arguments, term.arguments(), values, bound);
+      return pattern.term.functor() == term.functor() &&
+             match(pattern.arguments, term.arguments(), values, bound);
     }
     if (!bound[pattern.variable]) values[pattern.variable] = term;
     bound[pattern.variable] = true;
@@ -77,7 +80,8 @@ std::string to_kif(const Program& program) {
   std::string text;
   for (const Stratum& stratum : program.strata) {
     for (const RelationId relation : stratum.relations) {
-      for (const RuleId rule : program.relations[relation].rules) text += to_kif(program, program.rules[rule]) + '\n';
+      for (const RuleId rule : program.relations[relation].rules)
+        text += to_kif(program, program.rules[rule]) + '\n';
     }
   }
   return text;

@@ -113,7 +113,8 @@ using Bindings = IdVector<VariableId, Term>;
 
 /// Whether each term is an instance of its pattern. `bound` says which variables have a value already;
 /// the others get one.
-bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindings& values, VariableSet& bound);
+bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindings& values,
+           VariableSet& bound);
 
 /// The program as KIF, stratum by stratum.
 std::string to_kif(const Program& program);

@@ -16,7 +16,8 @@ bool may_unify(std::span<const Pattern> a, std::span<const Pattern> b);
 bool may_match(const Pattern& pattern, Term term) {
   if (pattern.kind == Pattern::Kind::variable) return true;
   if (pattern.kind == Pattern::Kind::ground) return pattern.term == term;
-  return pattern.term.functor() == term.functor() && std::ranges::equal(pattern.arguments, term.arguments(), may_match);
+  return pattern.term.functor() == term.functor() &&
+         std::ranges::equal(pattern.arguments, term.arguments(), may_match);
 }
 
 /// False only if constants or functors rule it out; repeated variables are not followed.
@@ -70,7 +71,8 @@ class Knot {
       const std::vector<VariableId> all = members(VariableSet(arity, true));
       copy.head = atom_over(whole, all);
       copy.head.span = clause(i).head.span;
-      copy.body.parts.push_back({.kind = Formula::Kind::literal, .literal = {.atom = atom_over(parts[i], all)}});
+      copy.body.parts.push_back(
+          {.kind = Formula::Kind::literal, .literal = {.atom = atom_over(parts[i], all)}});
     };
     for (std::uint32_t user = 0; user < members_.size(); ++user) {
       for_each_literal(clause(user).body, [&](Literal& literal) {
@@ -80,38 +82,45 @@ class Knot {
         literal.atom.relation = whole;
       });
     }
-    for (std::uint32_t i = 0; i < members_.size(); ++i) include(std::exchange(clause(i).head.relation, parts[i]), i);
+    for (std::uint32_t i = 0; i < members_.size(); ++i)
+      include(std::exchange(clause(i).head.relation, parts[i]), i);
     std::ranges::move(unions, std::back_inserter(description_->clauses));
   }
 
  private:
   [[nodiscard]] Clause& clause(std::uint32_t member) const { return description_->clauses[members_[member]]; }
-  [[nodiscard]] const std::string& name(const Atom& atom) const { return description_->relations[atom.relation].name; }
+  [[nodiscard]] const std::string& name(const Atom& atom) const {
+    return description_->relations[atom.relation].name;
+  }
 
   [[nodiscard]] std::vector<std::uint32_t> suppliers(const Literal& literal) const {
     const auto entry = defining_.find(literal.atom.relation);
     if (!literal.has_relation() || entry == defining_.end()) return {};
     std::vector<std::uint32_t> result = entry->second;
-    std::erase_if(result, [&](std::uint32_t i) { return !may_unify(literal.atom.arguments, clause(i).head.arguments); });
+    std::erase_if(result, [&](std::uint32_t i) {
+      return !may_unify(literal.atom.arguments, clause(i).head.arguments);
+    });
     return result;
   }
 
   RelationId add_part(RelationId whole) {
     auto& relations = description_->relations;
-    return relations.add({.name = fmt::format("{}#{}", relations[whole].name, relations.size()), .arity = relations[whole].arity});
+    return relations.add({.name = fmt::format("{}#{}", relations[whole].name, relations.size()),
+                          .arity = relations[whole].arity});
   }
 
   [[nodiscard]] Diagnostic spell_out(std::size_t negation) const {
     const auto [user, supplier] = edges_[negation];
     const Atom& negated = literals_[negation]->atom;
     std::string cycle = fmt::format("{} -> not {}", name(clause(user).head), name(negated));
-    Diagnostic error = error_at(negated.span, {}, "a fact can be negated only once it is settled; break the cycle");
+    Diagnostic error =
+        error_at(negated.span, {}, "a fact can be negated only once it is settled; break the cycle");
     for (const std::size_t step : shortest_path(members_.size(), edges_, supplier, user)) {
       const Literal& literal = *literals_[step];
       const char* sign = literal.binds() ? "" : "not ";
       cycle += fmt::format(" -> {}{}", sign, name(literal.atom));
-      error.notes.push_back({fmt::format("`{}` depends on `{}{}` here", name(clause(edges_[step].first).head), sign,
-                                         name(literal.atom)),
+      error.notes.push_back({fmt::format("`{}` depends on `{}{}` here", name(clause(edges_[step].first).head),
+                                         sign, name(literal.atom)),
                              place_of(literal.atom.span)});
     }
     error.message = fmt::format("`{}` depends on its own negation: {}", name(clause(user).head), cycle);
@@ -193,8 +202,9 @@ void stratify(Program& program) {
     depths[user] = std::max(depths[user], depths[supplier] + 1);
     if (depths[user] > max_dependency_depth) {
       const Span head = program.rules[program.relations[RelationId{from}].rules.front()].head.span;
-      throw InputError(error_at(head, fmt::format("this rests on a chain of relations longer than the limit of {}",
-                                                  max_dependency_depth)));
+      throw InputError(
+          error_at(head, fmt::format("this rests on a chain of relations longer than the limit of {}",
+                                     max_dependency_depth)));
     }
   }
   for (Relation& relation : program.relations) relation.level = levels[relation.stratum];

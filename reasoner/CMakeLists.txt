@@ -13,6 +13,7 @@ ruletick_layer(reasoner
   compiled/playouts.cpp
   compiled/timeline.cpp
   game.cpp
+  grid/bitmap.cpp
   ground/decomposition.cpp
   ground/grounder.cpp
   ground/reachability.cpp

@@ -36,7 +36,9 @@ struct Tally {
     longest = std::max(longest, other.longest);
   }
 
-  [[nodiscard]] double mean_length() const { return static_cast<double>(steps) / static_cast<double>(matches); }
+  [[nodiscard]] double mean_length() const {
+    return static_cast<double>(steps) / static_cast<double>(matches);
+  }
 
   friend bool operator==(const Tally&, const Tally&) = default;
 };

@@ -18,7 +18,8 @@ constexpr double most_shared = 0.02;  ///< Of the fluents, that may land on a sq
 std::vector<Term> axis_of(const gdl::TermPool& terms, std::set<Term> values) {
   const auto is_number = [&](Term value) { return terms.integer(value).has_value(); };
   if (std::ranges::all_of(values, is_number)) {
-    const auto [low, high] = std::ranges::minmax(values | std::views::transform([&](Term v) { return std::int64_t{terms.integer(v).value_or(0)}; }));
+    const auto [low, high] = std::ranges::minmax(
+        values | std::views::transform([&](Term v) { return std::int64_t{terms.integer(v).value_or(0)}; }));
     for (std::int64_t i = low; i < high && high - low < std::int64_t{longest_side}; ++i) {
       if (const std::optional<gdl::SymbolId> symbol = terms.find(std::to_string(i))) values.emplace(*symbol);
     }
@@ -32,7 +33,8 @@ std::vector<Term> axis_of(const gdl::TermPool& terms, std::set<Term> values) {
 
 std::optional<Board> Board::find(const Game& game, const std::vector<State>& states) {
   std::map<std::pair<gdl::SymbolId, std::size_t>, Term> kinds;
-  for (const Term fluent : states | std::views::join) kinds.try_emplace({fluent.functor(), fluent.arguments().size()}, fluent);
+  for (const Term fluent : states | std::views::join)
+    kinds.try_emplace({fluent.functor(), fluent.arguments().size()}, fluent);
   std::optional<Board> best;
   for (const auto& [kind, sample] : kinds) {
     for (std::size_t axis = 0; axis + 2 <= kind.second; ++axis) {
@@ -70,25 +72,32 @@ Board::Board(const Game& game, const std::vector<State>& states, Term sample, st
   rows_ = axis_of(*terms_, rows);
 
   const auto is_side = [&](const std::vector<Term>& side) {
-    const auto is_coordinate = [&](Term value) { return value.is_symbol() && std::ranges::count(game.roles, value) == 0; };
+    const auto is_coordinate = [&](Term value) {
+      return value.is_symbol() && std::ranges::count(game.roles, value) == 0;
+    };
     return side.size() >= 2 && side.size() <= longest_side && std::ranges::all_of(side, is_coordinate);
   };
   // `(cell 1 2 x)` also reads as the square (2, x) holding 1, but then several fluents share a square.
   const bool one_each = static_cast<double>(shared) <= most_shared * static_cast<double>(fluents);
-  const bool numbered = std::ranges::all_of(rows_, [&](Term v) { return terms_->integer(v) || terms_->text(v).size() == 1; });
-  if (is_side(columns_) && is_side(rows_) && used.size() >= least_squares && one_each && contents.size() <= most_labels && (numbered || sample.arguments().size() > 2)) {
+  const bool numbered =
+      std::ranges::all_of(rows_, [&](Term v) { return terms_->integer(v) || terms_->text(v).size() == 1; });
+  if (is_side(columns_) && is_side(rows_) && used.size() >= least_squares && one_each &&
+      contents.size() <= most_labels && (numbered || sample.arguments().size() > 2)) {
     merit_ = static_cast<double>(used.size());
   }
 
-  // Where every square always has a fluent, the commonest content at the start that is no role's is the blank.
+  // Where every square always has a fluent, the commonest content at the start that is no role's is the
+  // blank.
   if (emptiest != used.size() || contents.size() < 2) return;
   std::map<std::vector<Term>, std::size_t> at_start;
   for (const Term fluent : states.front()) {
     if (shows(fluent)) ++at_start[content(fluent)];
   }
-  const auto& [commonest, count] = *std::ranges::max_element(at_start, {}, [](const auto& entry) { return entry.second; });
+  const auto& [commonest, count] =
+      *std::ranges::max_element(at_start, {}, [](const auto& entry) { return entry.second; });
   const bool is_piece = std::ranges::find_first_of(commonest, game.roles) != commonest.end();
-  if (!is_piece && 3 * count > used.size() && (commonest.size() != 1 || !terms_->integer(commonest.front()))) blank_ = commonest;
+  if (!is_piece && 3 * count > used.size() && (commonest.size() != 1 || !terms_->integer(commonest.front())))
+    blank_ = commonest;
 }
 
 bool Board::shows(Term fluent) const {
@@ -106,7 +115,7 @@ std::string Board::label(Term fluent) const {
   const std::vector<Term> parts = content(fluent);
   if (parts == blank_) return ".";
   std::string text;
-  for (const Term part : parts) text += (text.empty() ? "" : "-") + terms_->text(part);
+  for (const Term part : parts) text.append(text.empty() ? "" : "-").append(terms_->text(part));
   return text.empty() ? "#" : text;
 }
 
@@ -117,7 +126,7 @@ std::string Board::draw(const State& state, const std::string& indent) const {
   std::size_t width = 1;
   for (const Term fluent : sorted | std::views::filter([&](Term f) { return shows(f); })) {
     std::string& text = labels[{fluent.arguments()[axis_], fluent.arguments()[axis_ + 1]}];
-    text += (text.empty() ? "" : "+") + label(fluent);
+    text.append(text.empty() ? "" : "+").append(label(fluent));
     width = std::max(width, text.size());
   }
   std::size_t margin = 0;
@@ -132,7 +141,8 @@ std::string Board::draw(const State& state, const std::string& indent) const {
     text += '\n';
   };
   for (const Term row : rows_ | std::views::reverse) {
-    add_line(terms_->text(row), [&](Term column) { return labels.try_emplace({column, row}, ".").first->second; });
+    add_line(terms_->text(row),
+             [&](Term column) { return labels.try_emplace({column, row}, ".").first->second; });
   }
   add_line("", [&](Term column) { return terms_->text(column); });
   return text;

@@ -16,9 +16,9 @@ namespace {
 // A unit of grounding budget takes about twice as long as one of the interpreter's work, kernels included.
 constexpr double budget_per_work = 0.5;
 // No game is worth compiling to save less work than this, which is a few milliseconds'.
-constexpr double least_budget = 50'000;
+constexpr double least_budget = 150'000;
 constexpr std::size_t sample_steps = 100;
-constexpr std::uint64_t sample_work = 2'000'000;
+constexpr std::uint64_t sample_work = 5'000'000;
 
 }  // namespace
 
@@ -26,8 +26,10 @@ Sample::Sample(const Game& game) {
   reasoner::Interpreter machine(game);
   reasoner::RandomWords random(0, 0);
   double log_branching = 0;
-  for (Match match(game, machine); !match.is_over() && match.step() < sample_steps && machine.work() < sample_work;) {
-    for (const RoleId role : game.roles.ids()) log_branching += std::log(static_cast<double>(machine.legal(role).size()));
+  for (Match match(game, machine);
+       !match.is_over() && match.step() < sample_steps && machine.work() < sample_work;) {
+    for (const RoleId role : game.roles.ids())
+      log_branching += std::log(static_cast<double>(machine.legal(role).size()));
     match.make(random_moves(match, random));
     length += 1;
   }
@@ -46,18 +48,24 @@ Engine Engine::within_budget(const Game& game, std::uint64_t budget, const reaso
 Engine Engine::compiled(const Game& game, const reasoner::Executor& executor) {
   Engine engine = within_budget(game, reasoner::max_grounding_budget, executor);
   if (engine.compiled_) return engine;
-  throw NotCompilable(game.program->source->name(), fmt::format("the rules cannot be compiled: grounding them passes the budget of {} million steps", reasoner::max_grounding_budget / 1'000'000));
+  throw NotCompilable(
+      game.program->source->name(),
+      fmt::format("the rules cannot be compiled: grounding them passes the budget of {} million steps",
+                  reasoner::max_grounding_budget / 1'000'000));
 }
 
 Engine Engine::for_work(const Game& game, double work, const reasoner::Executor& executor) {
   const double budget = work * budget_per_work;
   if (budget < least_budget) return interpreter(game);
-  return within_budget(game, static_cast<std::uint64_t>(std::min<double>(budget, reasoner::max_grounding_budget)), executor);
+  return within_budget(
+      game, static_cast<std::uint64_t>(std::min<double>(budget, reasoner::max_grounding_budget)), executor);
 }
 
 const reasoner::StepKernels* Engine::step_kernels() const {
   if (!compiled_) return nullptr;
-  std::call_once(compiled_->once, [this] { compiled_->step_kernels = std::make_unique<reasoner::StepKernels>(compiled_->game); });
+  std::call_once(compiled_->once, [this] {
+    compiled_->step_kernels = std::make_unique<reasoner::StepKernels>(compiled_->game);
+  });
   return compiled_->step_kernels.get();
 }
 

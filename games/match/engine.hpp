@@ -24,7 +24,9 @@ struct Sample {
   double branching = 1;  ///< Joint moves in a state.
   double work_per_state = 0;
 
-  [[nodiscard]] double work_of_matches(double matches) const { return matches * (length + 1) * work_per_state; }
+  [[nodiscard]] double work_of_matches(double matches) const {
+    return matches * (length + 1) * work_per_state;
+  }
   [[nodiscard]] double work_of_tree(double depth) const;
 };
 
@@ -41,7 +43,9 @@ class Engine {
   [[nodiscard]] const Game& game() const { return *game_; }
   [[nodiscard]] const char* name() const { return compiled_ ? "compiled" : "interpreter"; }
   /// Null on the interpreter.
-  [[nodiscard]] const reasoner::CompiledGame* compiled_game() const { return compiled_ ? &compiled_->game : nullptr; }
+  [[nodiscard]] const reasoner::CompiledGame* compiled_game() const {
+    return compiled_ ? &compiled_->game : nullptr;
+  }
   /// Made on first use. Null on the interpreter.
   [[nodiscard]] const reasoner::StepKernels* step_kernels() const;
   [[nodiscard]] std::unique_ptr<reasoner::Machine> make_machine() const;
@@ -55,7 +59,8 @@ class Engine {
     std::unique_ptr<reasoner::StepKernels> step_kernels;
   };
 
-  Engine(const Game& game, std::unique_ptr<Compiled> compiled) : game_(&game), compiled_(std::move(compiled)) {}
+  Engine(const Game& game, std::unique_ptr<Compiled> compiled)
+      : game_(&game), compiled_(std::move(compiled)) {}
   static Engine within_budget(const Game& game, std::uint64_t budget, const reasoner::Executor& executor);
 
   const Game* game_;

@@ -14,13 +14,17 @@ namespace {
 bool is_known_fluent(const gdl::Program& program, Term fluent) {
   const auto fits = [&](const gdl::Atom& atom) {
     namespace keyword = gdl::keyword;
-    if (atom.relation != keyword::init && atom.relation != keyword::next && atom.relation != keyword::truth) return false;
+    if (atom.relation != keyword::init && atom.relation != keyword::next && atom.relation != keyword::truth)
+      return false;
     const gdl::Pattern& pattern = atom.arguments.front();
     const std::size_t arity = pattern.arguments.size() + pattern.term.arguments().size();
-    return pattern.kind == gdl::Pattern::Kind::variable || (pattern.term.functor() == fluent.functor() && arity == fluent.arguments().size());
+    return pattern.kind == gdl::Pattern::Kind::variable ||
+           (pattern.term.functor() == fluent.functor() && arity == fluent.arguments().size());
   };
   return std::ranges::any_of(program.rules, [&](const gdl::Rule& rule) {
-    return fits(rule.head) || std::ranges::any_of(rule.body, [&](const gdl::Literal& l) { return l.has_relation() && fits(l.atom); });
+    return fits(rule.head) || std::ranges::any_of(rule.body, [&](const gdl::Literal& l) {
+             return l.has_relation() && fits(l.atom);
+           });
   });
 }
 
@@ -45,7 +49,9 @@ State read_state(const gdl::Source& source, const Game& game) {
     const bool wrapped = absl::EqualsIgnoreCase(name, "init") || absl::EqualsIgnoreCase(name, "true");
     if (wrapped && fluent.arguments().size() == 1) fluent = fluent.arguments().front();
     if (!is_known_fluent(*game.program, fluent)) {
-      throw gdl::InputError(gdl::error_at(span, fmt::format("the game has no fluent `{}` with {} arguments", game.terms().spelling(fluent.functor()), fluent.arguments().size())));
+      throw gdl::InputError(gdl::error_at(
+          span, fmt::format("the game has no fluent `{}` with {} arguments",
+                            game.terms().spelling(fluent.functor()), fluent.arguments().size())));
     }
     state.push_back(fluent);
   }

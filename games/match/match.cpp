@@ -12,7 +12,9 @@ constexpr std::size_t moves_at_each_end = 100;
 
 }  // namespace
 
-Match::Match(const Game& game, reasoner::Machine& machine) : game_(&game), machine_(&machine) { enter(game.start); }
+Match::Match(const Game& game, reasoner::Machine& machine) : game_(&game), machine_(&machine) {
+  enter(game.start);
+}
 
 void Match::make(JointMove moves) { enter(machine_->next(history_.emplace_back(std::move(moves)))); }
 
@@ -26,7 +28,9 @@ void Match::enter(State state) {
   }
   for (const RoleId role : game_->roles.ids()) {
     if (!fault_ && machine_->legal(role).empty()) {
-      fault_ = {fmt::format("`{}` has no legal move, but the state is not terminal", game_->terms().text(game_->roles[role])), gdl::keyword::legal};
+      fault_ = {fmt::format("`{}` has no legal move, but the state is not terminal",
+                            game_->terms().text(game_->roles[role])),
+                gdl::keyword::legal};
     }
   }
 }
@@ -44,7 +48,8 @@ void Match::score() {
     std::string problem = fmt::format("{} goal values ({})", goals.size(), values);
     if (goals.empty()) problem = "no goal value";
     if (goals.size() == 1) problem = fmt::format("the goal value `{}`, which is not a whole number,", values);
-    fault_ = {fmt::format("`{}` has {} in a terminal state", terms.text(game_->roles[role]), problem), gdl::keyword::goal};
+    fault_ = {fmt::format("`{}` has {} in a terminal state", terms.text(game_->roles[role]), problem),
+              gdl::keyword::goal};
     return;
   }
   outcome_ = std::move(outcome);
@@ -53,7 +58,8 @@ void Match::score() {
 gdl::Diagnostic Match::explain(const Fault& fault) const {
   const gdl::Program& program = *game_->program;
   const std::vector<gdl::RuleId>& rules = program.relations[fault.relation].rules;
-  const gdl::Span place = rules.empty() ? gdl::Span{.source = program.source.get()} : program.rules[rules.front()].head.span;
+  const gdl::Span place =
+      rules.empty() ? gdl::Span{.source = program.source.get()} : program.rules[rules.front()].head.span;
   gdl::Diagnostic error = gdl::error_at(place, fault.message);
 
   std::string path = history_.empty() ? "this is the initial state" : "these moves lead there";
@@ -64,7 +70,8 @@ gdl::Diagnostic Match::explain(const Fault& fault) const {
       path += "\n         ... (a trace has them all)";
     }
   }
-  error.notes = {{std::move(path)}, {"the state is " + (state_.empty() ? "empty" : describe(game_->terms(), state_))}};
+  error.notes = {{std::move(path)},
+                 {"the state is " + (state_.empty() ? "empty" : describe(game_->terms(), state_))}};
   return error;
 }
 
@@ -81,7 +88,8 @@ JointMove random_moves(const Match& match, reasoner::RandomWords& random) {
 std::string describe(const Game& game, const JointMove& moves) {
   std::string text;
   for (const RoleId role : moves.ids()) {
-    text += fmt::format("{}{}: {}", text.empty() ? "" : ", ", game.terms().text(game.roles[role]), game.terms().text(moves[role]));
+    text += fmt::format("{}{}: {}", text.empty() ? "" : ", ", game.terms().text(game.roles[role]),
+                        game.terms().text(moves[role]));
   }
   return text;
 }
@@ -89,7 +97,7 @@ std::string describe(const Game& game, const JointMove& moves) {
 std::string describe(const gdl::TermPool& terms, std::vector<Term> list) {
   std::ranges::sort(list, [&](Term a, Term b) { return terms.reads_before(a, b); });
   std::string text;
-  for (const Term term : list) text += (text.empty() ? "" : " ") + terms.text(term);
+  for (const Term term : list) text.append(text.empty() ? "" : " ").append(terms.text(term));
   return text;
 }
 

@@ -59,7 +59,8 @@ std::string narrate(const Engine& engine, const std::vector<JointMove>& moves) {
   if (const std::optional<Outcome>& outcome = match.outcome()) {
     text += fmt::format("\nGoals after {} step{}", moves.size(), moves.size() == 1 ? "" : "s");
     for (const RoleId role : game.roles.ids()) {
-      text += fmt::format("{} {}: {}", index(role) == 0 ? " " : ",", game.terms().text(game.roles[role]), (*outcome)[role]);
+      text += fmt::format("{} {}: {}", index(role) == 0 ? " " : ",", game.terms().text(game.roles[role]),
+                          (*outcome)[role]);
     }
     text += '\n';
   }

@@ -45,7 +45,8 @@ class Counts {
 
  private:
   [[noreturn]] void overflow() const {
-    throw gdl::InputError(game_->program->source->name(), "a count of move sequences does not fit in 64 bits");
+    throw gdl::InputError(game_->program->source->name(),
+                          "a count of move sequences does not fit in 64 bits");
   }
 
   const Game* game_;
@@ -65,14 +66,16 @@ void decode(std::span<const std::vector<Move>> legal, std::uint64_t number, cons
 /// Walks the tree one state at a time.
 class StateWalker {
  public:
-  StateWalker(const Engine& engine, std::size_t depth) : counts(engine.game(), depth), game_(&engine.game()), machine_(engine.make_machine()) {}
+  StateWalker(const Engine& engine, std::size_t depth)
+      : counts(engine.game(), depth), game_(&engine.game()), machine_(engine.make_machine()) {}
 
   /// Loads the state, and lists its legal moves; none if it is terminal.
   PerRole<std::vector<Term>> options(const State& state) {
     machine_->load(state);
     PerRole<std::vector<Term>> legal(game_->roles.size());
     if (machine_->terminal()) return legal;
-    for (const RoleId role : legal.ids()) std::ranges::copy(machine_->legal(role), std::back_inserter(legal[role]));
+    for (const RoleId role : legal.ids())
+      std::ranges::copy(machine_->legal(role), std::back_inserter(legal[role]));
     return legal;
   }
 
@@ -93,7 +96,8 @@ class StateWalker {
   }
 
   void walk(std::span<const State> states, std::size_t depth) {
-    for (const State& state : states) expand(state, depth, [&](const State& next) { walk({&next, 1}, depth + 1); });
+    for (const State& state : states)
+      expand(state, depth, [&](const State& next) { walk({&next, 1}, depth + 1); });
   }
 
   Counts counts;
@@ -107,13 +111,18 @@ class StateWalker {
 /// and runs when they are full.
 class LaneWalker {
  public:
-  LaneWalker(const Engine& engine, std::size_t depth) : counts(engine.game(), depth), kernels_(engine.step_kernels()), roles_(engine.game().roles.size()), levels_(depth) {}
+  LaneWalker(const Engine& engine, std::size_t depth)
+      : counts(engine.game(), depth),
+        kernels_(engine.step_kernels()),
+        roles_(engine.game().roles.size()),
+        levels_(depth) {}
 
   void walk(std::span<const State> states, std::size_t depth) {
     for (; !states.empty(); states = states.subspan(std::min(states.size(), lane_count))) {
       Level& level = level_at(depth);
       for (const State& state : states.first(std::min(states.size(), lane_count))) {
-        for (const Term fluent : state) level.batch.state()[index(kernels_->fluent(fluent))].set(level.filled);
+        for (const Term fluent : state)
+          level.batch.state()[index(kernels_->fluent(fluent))].set(level.filled);
         ++level.filled;
       }
       expand(depth);
@@ -157,12 +166,15 @@ class LaneWalker {
     const auto& moves = kernels_->ground().moves;
     for (auto& list : level.legal) list.clear();
     for (const MoveId move : moves.ids()) {
-      (level.batch.legal()[index(move)] & open).for_each([&](std::size_t lane) { level.legal[(lane * roles_) + index(moves[move].role)].push_back(move); });
+      (level.batch.legal()[index(move)] & open).for_each([&](std::size_t lane) {
+        level.legal[(lane * roles_) + index(moves[move].role)].push_back(move);
+      });
     }
     for (auto& list : level.fluents) list.clear();
     for (const FluentId fluent : kernels_->ground().fluents.ids()) {
       const Lanes holding = std::exchange(level.batch.state()[index(fluent)], {}) & open;
-      if (!counts.is_last(depth)) holding.for_each([&](std::size_t lane) { level.fluents[lane].push_back(fluent); });
+      if (!counts.is_last(depth))
+        holding.for_each([&](std::size_t lane) { level.fluents[lane].push_back(fluent); });
     }
     open.for_each([&](std::size_t lane) {
       const std::span<const std::vector<MoveId>> legal(&level.legal[lane * roles_], roles_);
@@ -172,7 +184,8 @@ class LaneWalker {
     });
   }
 
-  void add_successors(const std::vector<FluentId>& state, std::span<const std::vector<MoveId>> legal, std::uint64_t count, std::size_t depth) {
+  void add_successors(const std::vector<FluentId>& state, std::span<const std::vector<MoveId>> legal,
+                      std::uint64_t count, std::size_t depth) {
     Level& level = level_at(depth);
     for (std::uint64_t number = 0; number < count;) {
       // The state goes into as many lanes of one word as it has moves for.
@@ -180,7 +193,8 @@ class LaneWalker {
       std::uint64_t lanes = 0;
       for (; number < count && level.filled / Lanes::word_bits == word; ++number, ++level.filled) {
         lanes |= std::uint64_t{1} << (level.filled % Lanes::word_bits);
-        decode(legal, number, [&](RoleId /*role*/, MoveId move) { level.batch.moves()[index(move)].set(level.filled); });
+        decode(legal, number,
+               [&](RoleId /*role*/, MoveId move) { level.batch.moves()[index(move)].set(level.filled); });
       }
       for (const FluentId fluent : state) level.batch.state()[index(fluent)].words[word] |= lanes;
       if (level.filled == lane_count) step_into(depth);
@@ -193,7 +207,8 @@ class LaneWalker {
 };
 
 template <class Walker>
-void walk_in_parallel(const Engine& engine, std::span<const State> frontier, std::size_t depth, Counts& counts, const Progress& progress) {
+void walk_in_parallel(const Engine& engine, std::span<const State> frontier, std::size_t depth,
+                      Counts& counts, const Progress& progress) {
   tbb::enumerable_thread_specific<Walker> walkers(std::cref(engine), counts.nodes().size());
   std::mutex mutex;
   std::size_t done = 0;
@@ -218,7 +233,8 @@ std::vector<std::uint64_t> perft(const Engine& engine, std::size_t depth, const 
   std::size_t reached = 0;
   const auto next_is_too_wide = [&] {
     double width = 0;
-    for (const State& state : frontier) width += static_cast<double>(top.counts.joint_moves<Term>(top.options(state)));
+    for (const State& state : frontier)
+      width += static_cast<double>(top.counts.joint_moves<Term>(top.options(state)));
     return width > most_frontier;
   };
   for (; reached + 1 < depth && frontier.size() < least_frontier && !next_is_too_wide(); ++reached) {
@@ -227,7 +243,8 @@ std::vector<std::uint64_t> perft(const Engine& engine, std::size_t depth, const 
     }
   }
   if (reached == depth) return top.counts.nodes();
-  const auto walk = engine.compiled_game() != nullptr ? walk_in_parallel<LaneWalker> : walk_in_parallel<StateWalker>;
+  const auto walk =
+      engine.compiled_game() != nullptr ? walk_in_parallel<LaneWalker> : walk_in_parallel<StateWalker>;
   walk(engine, frontier, reached, top.counts, progress);
   return top.counts.nodes();
 }

@@ -44,8 +44,11 @@ struct Job {
 class RandomPlay {
  public:
   RandomPlay(const Engine& engine, const PlayOptions& options)
-      : engine_(&engine), options_(&options), block_(block_size(options.matches)), workers_([&engine] { return Worker{.machine = engine.make_machine(), .writer = TraceWriter(engine.game())}; }) {
-    if (const auto* compiled = engine.compiled_game()) kernels_ = std::make_unique<reasoner::PlayoutKernels>(*compiled, options.step_limit);
+      : engine_(&engine), options_(&options), block_(block_size(options.matches)), workers_([&engine] {
+          return Worker{.machine = engine.make_machine(), .writer = TraceWriter(engine.game())};
+        }) {
+    if (const auto* compiled = engine.compiled_game())
+      kernels_ = std::make_unique<reasoner::PlayoutKernels>(*compiled, options.step_limit);
   }
 
   Tally run() && {
@@ -61,7 +64,8 @@ class RandomPlay {
     tbb::parallel_pipeline(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, Job>(filter_mode::serial_in_order, hand_out) &
                                tbb::make_filter<Job, Job>(filter_mode::parallel, play) &
-                               tbb::make_filter<Job, void>(filter_mode::serial_in_order, [this](const Job& job) { collect(job); }));
+                               tbb::make_filter<Job, void>(filter_mode::serial_in_order,
+                                                           [this](const Job& job) { collect(job); }));
     return tally_;
   }
 
@@ -85,7 +89,8 @@ class RandomPlay {
       job.count = std::min(left, block_);
     } else {
       for (std::uint64_t states = 0; job.count < left && states < states_per_job; ++job.count) {
-        if ((job.first + job.count) % block_ == 0) recorder_ = std::make_unique<Playouts>(block_from(job.first + job.count));
+        if ((job.first + job.count) % block_ == 0)
+          recorder_ = std::make_unique<Playouts>(block_from(job.first + job.count));
         states += 1 + job.moves.emplace_back(recorder_->next_match().moves).size();
       }
     }
@@ -100,7 +105,8 @@ class RandomPlay {
           follow(job, job.first + i, job.moves[i]);
         } else {
           reasoner::RandomWords random(options_->seed, job.first + i);
-          const Match match = play(job, job.first + i, [&](const Match& now) { return random_moves(now, random); });
+          const Match match =
+              play(job, job.first + i, [&](const Match& now) { return random_moves(now, random); });
           if (options_->moves) job.moves.push_back(match.history());
         }
       }
@@ -131,8 +137,11 @@ class RandomPlay {
     if (const std::optional<Outcome>& outcome = match.outcome()) {
       job.tally.add(*outcome, match.step());
     } else {
-      job.error = match.explain(match.fault().value_or(Match::Fault{fmt::format("a match has not ended at the step limit of {}", options_->step_limit), gdl::keyword::terminal}));
-      job.error->notes.insert(job.error->notes.begin(), {fmt::format("in match {} of seed {}, at step {}", number, options_->seed, match.step())});
+      job.error = match.explain(match.fault().value_or(
+          Match::Fault{fmt::format("a match has not ended at the step limit of {}", options_->step_limit),
+                       gdl::keyword::terminal}));
+      job.error->notes.insert(job.error->notes.begin(), {fmt::format("in match {} of seed {}, at step {}",
+                                                                     number, options_->seed, match.step())});
     }
     return match;
   }
@@ -142,9 +151,12 @@ class RandomPlay {
     if (job.error) throw gdl::InputError(*job.error);
     if (options_->moves) std::ranges::for_each(job.moves, options_->moves);
     tally_.add(job.tally);
-    const std::uint64_t fair_share = 1 + (options_->matches / (16 * static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())));
-    interpreted_per_job_ = std::min(fair_share, 1 + (states_per_job * tally_.matches / (tally_.steps + tally_.matches)));
-    if (options_->progress) options_->progress(static_cast<double>(tally_.matches) / static_cast<double>(options_->matches));
+    const std::uint64_t fair_share =
+        1 + (options_->matches / (16 * static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())));
+    interpreted_per_job_ =
+        std::min(fair_share, 1 + (states_per_job * tally_.matches / (tally_.steps + tally_.matches)));
+    if (options_->progress)
+      options_->progress(static_cast<double>(tally_.matches) / static_cast<double>(options_->matches));
   }
 
   const Engine* engine_;
@@ -161,6 +173,8 @@ class RandomPlay {
 
 }  // namespace
 
-Tally play_random_matches(const Engine& engine, const PlayOptions& options) { return RandomPlay(engine, options).run(); }
+Tally play_random_matches(const Engine& engine, const PlayOptions& options) {
+  return RandomPlay(engine, options).run();
+}
 
 }  // namespace ruletick::games

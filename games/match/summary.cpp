@@ -13,7 +13,11 @@ std::vector<Share> shares(const reasoner::Tally& tally) {
     const auto k = static_cast<double>(matches);
     const double centre = (k + (z * z / 2)) / (n + (z * z));
     const double radius = z * std::sqrt((k * (n - k) / n) + (z * z / 4)) / (n + (z * z));
-    result.push_back({.outcome = outcome, .matches = matches, .share = k / n, .low = std::max(0.0, centre - radius), .high = std::min(1.0, centre + radius)});
+    result.push_back({.outcome = outcome,
+                      .matches = matches,
+                      .share = k / n,
+                      .low = std::max(0.0, centre - radius),
+                      .high = std::min(1.0, centre + radius)});
   }
   std::ranges::stable_sort(result, std::greater(), &Share::matches);
   return result;

@@ -15,7 +15,8 @@ namespace dom = simdjson::dom;
 
 class TraceReader::Parser {
  public:
-  Parser(std::istream& in, std::string name, const Game& game) : in_(&in), name_(std::move(name)), game_(&game) {
+  Parser(std::istream& in, std::string name, const Game& game)
+      : in_(&in), name_(std::move(name)), game_(&game) {
     pending_ = read_object();
     if (pending_ && is_header()) {
       header = read_header();
@@ -39,10 +40,12 @@ class TraceReader::Parser {
     const std::size_t at = key.empty() ? std::string::npos : line.text().find(fmt::format("\"{}\"", key));
     const auto begin = static_cast<std::uint32_t>(at == std::string::npos ? 0 : at);
     const auto length = static_cast<std::uint32_t>(at == std::string::npos ? 0 : key.size() + 2);
-    gdl::Diagnostic result = gdl::error_at({.source = &line, .begin = begin, .end = begin + length}, std::move(message));
+    gdl::Diagnostic result =
+        gdl::error_at({.source = &line, .begin = begin, .end = begin + length}, std::move(message));
     result.place.line = std::max<std::size_t>(line_number_, 1);
     if (!header.hash.empty() && header.hash != rules_hash(*game_)) {
-      result.notes.push_back({fmt::format("the trace was recorded with other rules, from {:?}", header.game)});
+      result.notes.push_back(
+          {fmt::format("the trace was recorded with other rules, from {:?}", header.game)});
     }
     return result;
   }
@@ -51,7 +54,9 @@ class TraceReader::Parser {
   std::uint64_t bytes_read = 0;
 
  private:
-  [[noreturn]] void fail(std::string message, std::string_view key = {}) const { throw gdl::InputError(error(std::move(message), key)); }
+  [[noreturn]] void fail(std::string message, std::string_view key = {}) const {
+    throw gdl::InputError(error(std::move(message), key));
+  }
 
   /// Sets `line_`, with padding after it, as simdjson needs.
   bool read_line() {
@@ -61,7 +66,8 @@ class TraceReader::Parser {
       buffer_.erase(0, start_);
       filled_ -= std::exchange(start_, 0);
       if (filled_ > max_trace_line_bytes) {
-        throw gdl::InputError(name_, fmt::format("line {} is longer than the limit of {} MiB", line_number_ + 1, max_trace_line_bytes >> 20));
+        throw gdl::InputError(name_, fmt::format("line {} is longer than the limit of {} MiB",
+                                                 line_number_ + 1, max_trace_line_bytes >> 20));
       }
       const std::size_t wanted = std::max(chunk, filled_);
       buffer_.resize(filled_ + wanted + simdjson::SIMDJSON_PADDING);
@@ -81,10 +87,12 @@ class TraceReader::Parser {
     while (read_line()) {
       if (line_.find_first_not_of(" \t\r") == std::string::npos) continue;
       if (json_.parse(line_.data(), line_.size(), false).get(object_) == simdjson::SUCCESS) return true;
-      if (line_.find('\0') != std::string::npos) fail("the trace is not plain text: it holds zero bytes, as UTF-16 does; save it as UTF-8");
+      if (line_.find('\0') != std::string::npos)
+        fail("the trace is not plain text: it holds zero bytes, as UTF-16 does; save it as UTF-8");
       const bool is_last = start_ == filled_ && in_->eof();
-      fail(is_last && line_.starts_with('{') && line_.back() != '}' ? "the trace is cut short in this line"
-                                                                    : "this line is not one JSON object, as each line of a trace must be");
+      fail(is_last && line_.starts_with('{') && line_.back() != '}'
+               ? "the trace is cut short in this line"
+               : "this line is not one JSON object, as each line of a trace must be");
     }
     return false;
   }
@@ -99,12 +107,15 @@ class TraceReader::Parser {
   }
 
   Term term(std::string_view text, std::string_view key) {
-    if (const auto known = terms_.find(absl::string_view(text.data(), text.size())); known != terms_.end()) return known->second;
+    if (const auto known = terms_.find(absl::string_view(text.data(), text.size())); known != terms_.end())
+      return known->second;
     std::vector<std::pair<Term, gdl::Span>> terms;
     try {
       terms = gdl::read_terms(gdl::Source(name_, std::string(text)), game_->terms());
     } catch (const gdl::InputError& error) {
-      fail(fmt::format("in `{}`, {:?} is no term of this game: {}", key, text, error.diagnostics().front().message), key);
+      fail(fmt::format("in `{}`, {:?} is no term of this game: {}", key, text,
+                       error.diagnostics().front().message),
+           key);
     }
     if (terms.size() != 1) fail(fmt::format("in `{}`, {:?} is not one term", key, text), key);
     return terms_[std::string(text)] = terms.front().first;
@@ -114,7 +125,8 @@ class TraceReader::Parser {
     const auto array = as<dom::array>(element, key, "a list of terms");
     std::vector<Term> terms;
     terms.reserve(array.size());
-    for (const dom::element item : array) terms.push_back(term(as<std::string_view>(item, key, "terms as strings"), key));
+    for (const dom::element item : array)
+      terms.push_back(term(as<std::string_view>(item, key, "terms as strings"), key));
     return terms;
   }
 
@@ -135,7 +147,10 @@ class TraceReader::Parser {
   auto for_every_role(dom::element element, std::string_view key, const Read& read) {
     PerRole<decltype(read(element))> values;
     for (const auto& value : by_role(element, key, read)) {
-      if (!value) fail(fmt::format("`{}` has nothing for `{}`", key, game_->terms().text(game_->roles[values.next_id()])), key);
+      if (!value)
+        fail(fmt::format("`{}` has nothing for `{}`", key,
+                         game_->terms().text(game_->roles[values.next_id()])),
+             key);
       values.push_back(*value);
     }
     return values;
@@ -148,7 +163,9 @@ class TraceReader::Parser {
         fail(fmt::format("the format is not `{}`", trace_format), key);
       }
       if (key == "version" && as<std::uint64_t>(value, key, "a whole number") > trace_version) {
-        fail(fmt::format("the trace is of a later version than {}, the latest that this program reads", trace_version), key);
+        fail(fmt::format("the trace is of a later version than {}, the latest that this program reads",
+                         trace_version),
+             key);
       }
       if (key == "game") result.game = as<std::string_view>(value, key, "a string");
       if (key == "hash") result.hash = as<std::string_view>(value, key, "a string");
@@ -169,11 +186,15 @@ class TraceReader::Parser {
       if (key == "step") step = as<std::uint64_t>(value, key, "a whole number");
       if (key == "state") state_.state = term_list(value, key);
       if (key == "terminal") state_.terminal = as<bool>(value, key, "true or false");
-      if (key == "legal") state_.legal = by_role(value, key, [&](dom::element moves) { return term_list(moves, key); });
+      if (key == "legal")
+        state_.legal = by_role(value, key, [&](dom::element moves) { return term_list(moves, key); });
       if (key == "moves") {
-        state_.moves = for_every_role(value, key, [&](dom::element move) { return term(as<std::string_view>(move, key, "terms as strings"), key); });
+        state_.moves = for_every_role(value, key, [&](dom::element move) {
+          return term(as<std::string_view>(move, key, "terms as strings"), key);
+        });
       }
-      if (key == "goals") state_.goals = for_every_role(value, key, [&](dom::element goal) { return goal_value(goal); });
+      if (key == "goals")
+        state_.goals = for_every_role(value, key, [&](dom::element goal) { return goal_value(goal); });
     }
     if (!match || !step) fail(fmt::format("this line has no `{}`", match ? "step" : "match"));
     state_.match = *match;
@@ -202,12 +223,15 @@ class TraceReader::Parser {
   TraceLine state_;
 };
 
-TraceReader::TraceReader(std::istream& in, std::string name, const Game& game) : parser_(std::make_unique<Parser>(in, std::move(name), game)) {}
+TraceReader::TraceReader(std::istream& in, std::string name, const Game& game)
+    : parser_(std::make_unique<Parser>(in, std::move(name), game)) {}
 TraceReader::~TraceReader() = default;
 
 const TraceHeader& TraceReader::header() const { return parser_->header; }
 const TraceLine* TraceReader::next() { return parser_->next(); }
 std::uint64_t TraceReader::bytes_read() const { return parser_->bytes_read; }
-gdl::Diagnostic TraceReader::error(std::string message, std::string_view key) const { return parser_->error(std::move(message), key); }
+gdl::Diagnostic TraceReader::error(std::string message, std::string_view key) const {
+  return parser_->error(std::move(message), key);
+}
 
 }  // namespace ruletick::games

@@ -30,7 +30,8 @@ struct TraceHeader {
   std::optional<State> start;
 };
 
-/// Reads a trace line by line, in constant memory. Every method throws InputError for a line that it cannot read.
+/// Reads a trace line by line, in constant memory. Every method throws InputError for a line that it cannot
+/// read.
 class TraceReader {
  public:
   /// Reads the header, if there is one.

@@ -40,10 +40,11 @@ std::string rules_hash(const Game& game) {
 
 std::string trace_header(const Engine& engine, std::uint64_t seed) {
   const Game& game = engine.game();
-  nlohmann::ordered_json header{{"format", trace_format},
-                                {"version", trace_version},
-                                {"game", std::filesystem::path(game.program->source->name()).filename().string()},
-                                {"hash", rules_hash(game)}};
+  nlohmann::ordered_json header{
+      {"format", trace_format},
+      {"version", trace_version},
+      {"game", std::filesystem::path(game.program->source->name()).filename().string()},
+      {"hash", rules_hash(game)}};
   for (const Term role : game.roles) header["players"][game.terms().text(role)] = "random";
   header["engine"] = engine.name();
   header["seed"] = seed;
@@ -82,14 +83,16 @@ void TraceWriter::write_by_role(std::string& out, std::string_view key, const Wr
   out.back() = '}';
 }
 
-void TraceWriter::write_state(std::string& out, std::uint64_t number, const Match& match, const JointMove* moves) {
+void TraceWriter::write_state(std::string& out, std::uint64_t number, const Match& match,
+                              const JointMove* moves) {
   out.append("{\"match\":").append(fmt::format_int(number).c_str());
   out.append(",\"step\":").append(fmt::format_int(match.step()).c_str()).append(",\"state\":");
   sorted_ = match.state();
   if (!std::ranges::is_sorted(sorted_)) std::ranges::sort(sorted_);
   write_list(out, sorted_);
   out += match.is_terminal() ? ",\"terminal\":true" : ",\"terminal\":false";
-  if (!match.is_terminal()) write_by_role(out, "legal", [&](RoleId role) { write_list(out, match.legal(role)); });
+  if (!match.is_terminal())
+    write_by_role(out, "legal", [&](RoleId role) { write_list(out, match.legal(role)); });
   if (moves != nullptr) write_by_role(out, "moves", [&](RoleId role) { write_term(out, (*moves)[role]); });
   if (const std::optional<Outcome>& outcome = match.outcome()) {
     write_by_role(out, "goals", [&](RoleId role) { out += fmt::format_int((*outcome)[role]).c_str(); });

@@ -39,7 +39,8 @@ Number Number::at_most(std::uint64_t bound) const {
 }
 
 Number add(Circuit& circuit, const Number& a, const Number& b) {
-  const Number sum{.bits = ripple(circuit, a, b, never, std::max(a.bits.size(), b.bits.size())), .most = a.most + b.most};
+  const Number sum{.bits = ripple(circuit, a, b, never, std::max(a.bits.size(), b.bits.size())),
+                   .most = a.most + b.most};
   return sum.at_most(sum.most);
 }
 
@@ -50,7 +51,8 @@ Number count(Circuit& circuit, std::span<const Signal> signals) {
     Signals carries;
     Signal sum = column.front();
     for (std::size_t i = 1; i < column.size(); i += 2) {
-      const Digits digits = full_adder(circuit, column[i], i + 1 < column.size() ? column[i + 1] : never, sum);
+      const Digits digits =
+          full_adder(circuit, column[i], i + 1 < column.size() ? column[i + 1] : never, sum);
       sum = digits.sum;
       carries.push_back(digits.carry);
     }
@@ -81,7 +83,8 @@ Signal subtract_if_possible(Circuit& circuit, Number& number, const Number& amou
   for (std::size_t i = 0; i < width; ++i) complement.bits.push_back(~amount.bit(i));
   const Signals difference = ripple(circuit, number, complement, always, width);
   const Signal possible = difference.back();
-  for (std::size_t i = 0; i < number.bits.size(); ++i) number.bits[i] = circuit.select(possible, difference[i], number.bits[i]);
+  for (std::size_t i = 0; i < number.bits.size(); ++i)
+    number.bits[i] = circuit.select(possible, difference[i], number.bits[i]);
   return possible;
 }
 

@@ -67,7 +67,8 @@ Row make_row(Circuit& circuit, std::vector<Cube> cubes) {
   return row;
 }
 
-Choice pick(Circuit& circuit, const std::vector<Row>& rows, const std::function<Number(const Number&)>& rank_below) {
+Choice pick(Circuit& circuit, const std::vector<Row>& rows,
+            const std::function<Number(const Number&)>& rank_below) {
   std::vector<Number> counts;
   counts.reserve(rows.size());
   for (const Row& row : rows) counts.push_back(only_if(circuit, row.guard, count(circuit, row.options)));
@@ -95,7 +96,9 @@ Choice pick(Circuit& circuit, const std::vector<Row>& rows, const std::function<
   choice.code.insert(choice.code.end(), descent.code.begin(), descent.code.end());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const Choice::Option& column : std::span(columns.options).first(rows[i].options.size())) {
-      choice.options.push_back({.row = descent.hot[i], .column = circuit.both(column.row, column.column), .code = (i << columns.code.size()) | column.code});
+      choice.options.push_back({.row = descent.hot[i],
+                                .column = circuit.both(column.row, column.column),
+                                .code = (i << columns.code.size()) | column.code});
     }
   }
   return choice;
@@ -106,12 +109,13 @@ Choice pick(Circuit& circuit, const std::vector<Row>& rows, const std::function<
 std::size_t best_row_length(std::size_t options) {
   // A row costs about 17 gates in the tree and a column about 6, and 2^k - 1 signals count without waste.
   std::size_t length = 1;
-  while (((2 * length) + 1) * ((2 * length) + 1) <= 3 * options && (2 * length) + 1 < options) length = (2 * length) + 1;
+  while (((2 * length) + 1) * ((2 * length) + 1) <= 3 * options && (2 * length) + 1 < options)
+    length = (2 * length) + 1;
   return length;
 }
 
-Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options, const std::vector<std::size_t>& rows,
-                        const std::function<Signal()>& random_bit) {
+Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options,
+                        const std::vector<std::size_t>& rows, const std::function<Signal()>& random_bit) {
   if (options.empty()) return {.any = never};
   std::vector<Row> laid_out;
   auto first = options.begin();

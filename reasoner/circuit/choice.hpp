@@ -30,8 +30,8 @@ struct Choice {
 /// The options are laid out in rows of the given lengths. Adders count each row; a random fraction of the
 /// total picks a row, that row's options are gathered, and the remainder picks among them. Counting and
 /// gathering cost about three gates an option, and what a row's cubes have in common is tested once.
-Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options, const std::vector<std::size_t>& rows,
-                        const std::function<Signal()>& random_bit);
+Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options,
+                        const std::vector<std::size_t>& rows, const std::function<Signal()>& random_bit);
 
 /// The row length that makes choosing among so many options cheapest.
 std::size_t best_row_length(std::size_t options);

@@ -6,8 +6,11 @@
 namespace ruletick::reasoner {
 
 Signal Circuit::gate(Kind kind, Signal a, Signal b) {
-  const auto [entry, added] = gates_.try_emplace(kind == Kind::parity ? std::pair(b, a) : std::pair(a, b), nodes_.next_id());
-  if (added) nodes_.add({.kind = kind, .a = a, .b = b, .loop = std::max(nodes_[a.node()].loop, nodes_[b.node()].loop)});
+  const auto [entry, added] =
+      gates_.try_emplace(kind == Kind::parity ? std::pair(b, a) : std::pair(a, b), nodes_.next_id());
+  if (added)
+    nodes_.add(
+        {.kind = kind, .a = a, .b = b, .loop = std::max(nodes_[a.node()].loop, nodes_[b.node()].loop)});
   return Signal(entry->second);
 }
 
@@ -61,16 +64,20 @@ IdVector<NodeId, bool> Circuit::cone(std::span<const Signal> roots) const {
   return inside;
 }
 
-Signals Circuit::substitute(std::span<const Signal> roots, const absl::flat_hash_map<NodeId, Signal>& definitions) {
+Signals Circuit::substitute(std::span<const Signal> roots,
+                            const absl::flat_hash_map<NodeId, Signal>& definitions) {
   IdVector<NodeId, std::optional<Signal>> images(nodes_.size());
-  const auto image = [&](Signal signal) { return images[signal.node()].value_or(never).negated_if(signal.is_negated()); };
+  const auto image = [&](Signal signal) {
+    return images[signal.node()].value_or(never).negated_if(signal.is_negated());
+  };
   std::vector<NodeId> latches;
   const auto rewire = [&](Signal root) {
     for (std::vector<NodeId> stack{root.node()}; !stack.empty();) {
       const NodeId id = stack.back();
       Node node = nodes_[id];
       const auto definition = node.kind == Kind::input ? definitions.find(id) : definitions.end();
-      if (definition != definitions.end()) node = {.kind = Kind::conjunction, .a = definition->second, .b = definition->second};
+      if (definition != definitions.end())
+        node = {.kind = Kind::conjunction, .a = definition->second, .b = definition->second};
       if (images[id]) {
         stack.pop_back();
       } else if (!node.is_gate()) {
@@ -79,7 +86,8 @@ Signals Circuit::substitute(std::span<const Signal> roots, const absl::flat_hash
       } else if (!images[node.a.node()] || !images[node.b.node()]) {
         stack.insert(stack.end(), {node.b.node(), node.a.node()});
       } else {
-        images[id] = node.kind == Kind::parity ? differ(image(node.a), image(node.b)) : both(image(node.a), image(node.b));
+        images[id] = node.kind == Kind::parity ? differ(image(node.a), image(node.b))
+                                               : both(image(node.a), image(node.b));
       }
     }
     return image(root);

@@ -91,7 +91,8 @@ class Circuit {
   Signal gate(Kind kind, Signal a, Signal b);
 
   IdVector<NodeId, Node> nodes_{Node{}};
-  absl::flat_hash_map<std::pair<Signal, Signal>, NodeId> gates_;  ///< A parity's key has the larger input first.
+  absl::flat_hash_map<std::pair<Signal, Signal>, NodeId>
+      gates_;  ///< A parity's key has the larger input first.
   std::uint32_t loops_ = 0;
 };
 

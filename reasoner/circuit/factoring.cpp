@@ -7,8 +7,10 @@ namespace ruletick::reasoner {
 
 Cube take_common(std::vector<Cube>& cubes) {
   Cube common = cubes.front();
-  for (const Cube& cube : cubes) std::erase_if(common, [&](Signal s) { return !std::ranges::binary_search(cube, s); });
-  for (Cube& cube : cubes) std::erase_if(cube, [&](Signal s) { return std::ranges::binary_search(common, s); });
+  for (const Cube& cube : cubes)
+    std::erase_if(common, [&](Signal s) { return !std::ranges::binary_search(cube, s); });
+  for (Cube& cube : cubes)
+    std::erase_if(cube, [&](Signal s) { return std::ranges::binary_search(common, s); });
   return common;
 }
 

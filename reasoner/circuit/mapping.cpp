@@ -25,7 +25,13 @@ TruthTable widen(const Cut& cut, const Cut& wider) {
 class Mapper {
  public:
   Mapper(const Circuit& circuit, std::span<const Signal> roots, std::size_t width)
-      : nodes_(&circuit.nodes()), width_(width), roots_(roots.begin(), roots.end()), position_(nodes_->size()), best_(nodes_->size()), flow_(nodes_->size()), users_(nodes_->size()) {
+      : nodes_(&circuit.nodes()),
+        width_(width),
+        roots_(roots.begin(), roots.end()),
+        position_(nodes_->size()),
+        best_(nodes_->size()),
+        flow_(nodes_->size()),
+        users_(nodes_->size()) {
     const IdVector<NodeId, bool> cone = circuit.cone(roots);
     for (const NodeId id : nodes_->ids()) {
       const Circuit::Node& node = (*nodes_)[id];
@@ -62,14 +68,17 @@ class Mapper {
   }
 
   [[nodiscard]] auto cuts_through(NodeId id) const {
-    boost::container::static_vector<Cut, cuts_per_node + 1> result{{.nodes = {id}, .size = 1, .table = input_tables[0]}};
-    if ((*nodes_)[id].is_gate()) result.insert(result.end(), cuts_[position_[id]].begin(), cuts_[position_[id]].end());
+    boost::container::static_vector<Cut, cuts_per_node + 1> result{
+        {.nodes = {id}, .size = 1, .table = input_tables[0]}};
+    if ((*nodes_)[id].is_gate())
+      result.insert(result.end(), cuts_[position_[id]].begin(), cuts_[position_[id]].end());
     return result;
   }
 
   [[nodiscard]] std::optional<Cut> merge(const Circuit::Node& node, const Cut& a, const Cut& b) const {
     std::array<NodeId, 6> leaves{};
-    const std::size_t size = std::ranges::set_union(a.leaves(), b.leaves(), leaves.begin()).out - leaves.begin();
+    const std::size_t size =
+        std::ranges::set_union(a.leaves(), b.leaves(), leaves.begin()).out - leaves.begin();
     if (size > width_) return std::nullopt;
     Cut cut{.nodes = {leaves[0], leaves[1], leaves[2]}, .size = static_cast<std::uint8_t>(size)};
     const unsigned left = widen(a, cut) ^ (node.a.is_negated() ? 0xFFU : 0U);
@@ -90,14 +99,16 @@ class Mapper {
     }
     // Narrow cuts first, since only they can grow into a later gate's.
     if (found_.size() > cuts_per_node) {
-      std::ranges::stable_sort(found_, {}, [&](const Cut& cut) { return std::pair(cut.size, area_flow(cut)); });
+      std::ranges::stable_sort(found_, {},
+                               [&](const Cut& cut) { return std::pair(cut.size, area_flow(cut)); });
       found_.resize(cuts_per_node);
     }
     cuts_[position_[id]].assign(found_.begin(), found_.end());
   }
 
   void select(NodeId id) {
-    best_[id] = std::ranges::min(cuts_[position_[id]], {}, [&](const Cut& cut) { return std::pair(area_flow(cut), cut.size); });
+    best_[id] = std::ranges::min(cuts_[position_[id]], {},
+                                 [&](const Cut& cut) { return std::pair(area_flow(cut), cut.size); });
     flow_[id] = area_flow(best_[id]) / std::max(1.0, users_[id]);
   }
 

@@ -17,8 +17,12 @@ inline constexpr std::array<TruthTable, 3> input_tables{0xF0, 0xCC, 0xAA};
 /// The table's function, bit by bit. Applied to tables, it composes them.
 template <class Word>
 constexpr Word apply(TruthTable table, Word a, Word b, Word c) {
-  const auto mux = [](Word when, Word then, Word otherwise) { return Word(otherwise ^ (when & (then ^ otherwise))); };
-  const auto of_c = [&](unsigned at) { return mux(c, Word(-Word((table >> (at + 1)) & 1U)), Word(-Word((table >> at) & 1U))); };
+  const auto mux = [](Word when, Word then, Word otherwise) {
+    return Word(otherwise ^ (when & (then ^ otherwise)));
+  };
+  const auto of_c = [&](unsigned at) {
+    return mux(c, Word(-Word((table >> (at + 1)) & 1U)), Word(-Word((table >> at) & 1U)));
+  };
   return mux(a, mux(b, of_c(6), of_c(4)), mux(b, of_c(2), of_c(0)));
 }
 

@@ -29,7 +29,8 @@ StepKernels::StepKernels(const CompiledGame& game) : ground_(&game.ground) {
   GameCircuit logic(ground, game.order, circuit, state);
   const auto compile = [&](const Signals& results, std::size_t slot) {
     plan.stages.assign(1, {});
-    for (const Signal result : results) plan.stages.front().outputs.push_back({result, static_cast<Slot>(slot++)});
+    for (const Signal result : results)
+      plan.stages.front().outputs.push_back({result, static_cast<Slot>(slot++)});
     return std::make_unique<Kernel>(circuit, plan, game.executor);
   };
 
@@ -39,16 +40,19 @@ StepKernels::StepKernels(const CompiledGame& game) : ground_(&game.ground) {
   observe_ = compile(results, layout_.legal);
 
   results.clear();
-  for (const GroundGame::Goal& goal : ground.goals | std::views::join) results.push_back(logic.signal(goal.atom));
+  for (const GroundGame::Goal& goal : ground.goals | std::views::join)
+    results.push_back(logic.signal(goal.atom));
   score_ = compile(results, layout_.terminal + 1);
 
   results.clear();
   for (const GroundGame::Fluent& fluent : ground.fluents) results.push_back(logic.signal(fluent.next));
-  advance_ = compile(logic.moves().realise(results, [&](MoveId move) { return Cube{moves[move]}; }), layout_.next);
+  advance_ =
+      compile(logic.moves().realise(results, [&](MoveId move) { return Cube{moves[move]}; }), layout_.next);
 }
 
 Batch::Batch(const StepKernels& kernels)
     : kernels_(&kernels),
-      memory_(std::max({kernels.observe_->size().slots, kernels.score_->size().slots, kernels.advance_->size().slots})) {}
+      memory_(std::max(
+          {kernels.observe_->size().slots, kernels.score_->size().slots, kernels.advance_->size().slots})) {}
 
 }  // namespace ruletick::reasoner

@@ -50,7 +50,8 @@ std::span<const Term> CompiledMachine::goals(RoleId role) {
 
 State CompiledMachine::next(const JointMove& moves) {
   const auto mark = [&](std::uint64_t word) {
-    for (const RoleId role : moves.ids()) batch_.moves()[index(kernels_->move(role, moves[role]))].words[0] = word;
+    for (const RoleId role : moves.ids())
+      batch_.moves()[index(kernels_->move(role, moves[role]))].words[0] = word;
   };
   mark(1);
   batch_.advance();

@@ -11,7 +11,8 @@ namespace {
 
 auto operands(const GroundGame& game, AtomId atom) {
   const std::span<const GroundGame::Range> bodies = game.bodies_of(atom);
-  const GroundGame::Range all{bodies.empty() ? 0 : bodies.front().begin, bodies.empty() ? 0 : bodies.back().end};
+  const GroundGame::Range all{bodies.empty() ? 0 : bodies.front().begin,
+                              bodies.empty() ? 0 : bodies.back().end};
   return game.literals_of(all) | std::views::transform(&GroundLiteral::atom);
 }
 
@@ -29,12 +30,16 @@ AtomOrder::AtomOrder(const GroundGame& game) {
   for (gdl::Edge& edge : users) std::swap(edge.first, edge.second);
   std::ranges::copy(gdl::strong_components(game.atoms.size(), users), std::back_inserter(components));
 
-  std::ranges::copy(game.atoms.ids() | std::views::drop(game.fluents.size() + game.moves.size()), std::back_inserter(atoms));
-  std::ranges::stable_sort(atoms, {}, [&](AtomId atom) { return std::pair<bool, std::uint32_t>(after_moves[index(atom)], components[atom]); });
+  std::ranges::copy(game.atoms.ids() | std::views::drop(game.fluents.size() + game.moves.size()),
+                    std::back_inserter(atoms));
+  std::ranges::stable_sort(atoms, {}, [&](AtomId atom) {
+    return std::pair<bool, std::uint32_t>(after_moves[index(atom)], components[atom]);
+  });
   first_after_moves = std::ranges::count_if(atoms, [&](AtomId atom) { return !after_moves[index(atom)]; });
 }
 
-GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit, const IdVector<FluentId, Signal>& fluents)
+GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
+                         const IdVector<FluentId, Signal>& fluents)
     : game_(&game), order_(&order), circuit_(&circuit), moves_(circuit), signals_(game.atoms.size(), never) {
   std::ranges::copy(fluents, signals_.begin());
   build(std::span(order.atoms).first(order.first_after_moves));
@@ -45,7 +50,8 @@ GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit
   }
   moves_.set_possible(possible);
   for (const RoleId role : possible.ids()) {
-    for (const MoveId move : possible[role]) signals_[game.atom_of(move)] = moves_.made({.role = role, .moves = {move}});
+    for (const MoveId move : possible[role])
+      signals_[game.atom_of(move)] = moves_.made({.role = role, .moves = {move}});
   }
   build(std::span(order.atoms).subspan(order.first_after_moves));
 }
@@ -53,10 +59,13 @@ GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit
 std::vector<Cube> GameCircuit::cubes(AtomId atom) {
   std::vector<Cube> result;
   for (const GroundGame::Range body : game_->bodies_of(atom)) {
-    const auto signal_of = [&](GroundLiteral literal) { return signals_[literal.atom].negated_if(literal.negated); };
+    const auto signal_of = [&](GroundLiteral literal) {
+      return signals_[literal.atom].negated_if(literal.negated);
+    };
     const auto signals = game_->literals_of(body) | std::views::transform(signal_of);
     if (std::ranges::find(signals, never) != signals.end()) continue;
-    if (std::optional<Cube> cube = moves_.conjoin({signals.begin(), signals.end()})) result.push_back(std::move(*cube));
+    if (std::optional<Cube> cube = moves_.conjoin({signals.begin(), signals.end()}))
+      result.push_back(std::move(*cube));
   }
   return result;
 }
@@ -64,16 +73,20 @@ std::vector<Cube> GameCircuit::cubes(AtomId atom) {
 void GameCircuit::build(std::span<const AtomId> atoms) {
   while (!atoms.empty()) {
     const AtomId atom = atoms.front();
-    const auto elsewhere = [&](AtomId other) { return order_->components[other] != order_->components[atom]; };
+    const auto elsewhere = [&](AtomId other) {
+      return order_->components[other] != order_->components[atom];
+    };
     const std::size_t size = std::ranges::find_if(atoms, elsewhere) - atoms.begin();
     if (size > 1) {
       build_cycle(atoms.first(size));
     } else {
       // An atom that rests on itself is still false here, which gives the least fixpoint.
       std::vector<Cube> bodies = cubes(atom);
-      const std::optional<Cube> product = bodies.size() == 1 && bodies.front().size() > 1 ? std::optional(bodies.front()) : std::nullopt;
+      const std::optional<Cube> product =
+          bodies.size() == 1 && bodies.front().size() > 1 ? std::optional(bodies.front()) : std::nullopt;
       const Signal signal = signals_[atom] = moves_.disjoin(std::move(bodies));
-      if (product && !signal.is_negated() && !signal.is_constant()) products_.try_emplace(signal.node(), *product);
+      if (product && !signal.is_negated() && !signal.is_constant())
+        products_.try_emplace(signal.node(), *product);
     }
     atoms = atoms.subspan(size);
   }

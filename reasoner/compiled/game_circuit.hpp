@@ -23,7 +23,8 @@ struct AtomOrder {
 /// One step of a game as logic over the given fluent signals, which may be constant. Moves enter it as sets.
 class GameCircuit {
  public:
-  GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit, const IdVector<FluentId, Signal>& fluents);
+  GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
+              const IdVector<FluentId, Signal>& fluents);
 
   [[nodiscard]] Signal signal(AtomId atom) const { return signals_[atom]; }
   /// The atom's signal as a conjunction, as far as its rules show one.

@@ -11,7 +11,8 @@ Signal MoveLogic::made(MoveSet set) {
   // Of a set and its complement, only the smaller gets a node.
   const std::vector<MoveId>& all = possible_[set.role];
   if (set.moves.empty()) return never;
-  const bool complement = 2 * set.moves.size() > all.size() || (2 * set.moves.size() == all.size() && set.moves.front() != all.front());
+  const bool complement = 2 * set.moves.size() > all.size() ||
+                          (2 * set.moves.size() == all.size() && set.moves.front() != all.front());
   if (complement) {
     MoveSet rest{.role = set.role};
     std::ranges::set_difference(all, set.moves, std::back_inserter(rest.moves));
@@ -79,7 +80,8 @@ std::optional<Cube> MoveLogic::conjoin(Signals signals) {
 void MoveLogic::merge_by_role(std::vector<Cube>& cubes, RoleId role) {
   std::map<Cube, Signals> negated_sets;
   std::erase_if(cubes, [&](const Cube& cube) {
-    const auto set = std::ranges::find_if(cube, [&](Signal s) { return set_of(s.node()) != nullptr && set_of(s.node())->role == role; });
+    const auto set = std::ranges::find_if(
+        cube, [&](Signal s) { return set_of(s.node()) != nullptr && set_of(s.node())->role == role; });
     if (set == cube.end()) return false;
     Cube rest = cube;
     std::erase(rest, *set);
@@ -122,7 +124,8 @@ Signals MoveLogic::realise(std::span<const Signal> roots, const std::function<Cu
     const std::vector<MoveId>& moves = moves_of(node);
     std::vector<NodeId> subsets;
     for (const MoveId move : moves) {
-      std::ranges::copy_if(starting_with[move], std::back_inserter(subsets), [&](NodeId other) { return std::ranges::includes(moves, moves_of(other)); });
+      std::ranges::copy_if(starting_with[move], std::back_inserter(subsets),
+                           [&](NodeId other) { return std::ranges::includes(moves, moves_of(other)); });
     }
     std::ranges::stable_sort(subsets, std::greater(), [&](NodeId other) { return moves_of(other).size(); });
     std::vector<Cube> cubes;

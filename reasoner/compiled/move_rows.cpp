@@ -9,7 +9,8 @@ namespace {
 
 using gdl::Term;
 
-std::size_t env(const char* n, std::size_t d) { const char* v = getenv(n); return v ? atoi(v) : d; } //DBG
+// A guard saves a gate for each move of its row, and another row costs about this many.
+constexpr std::size_t shortest_guarded_row = 7;
 
 /// How much of two terms is alike: nothing, the functor, or the functor and so many arguments.
 std::size_t common_prefix(Term a, Term b) {
@@ -29,19 +30,21 @@ class Arranger {
 
  private:
   [[nodiscard]] Cube guard(std::size_t begin, std::size_t end) const {
-    std::vector<Cube> cubes(legal_->begin() + static_cast<std::ptrdiff_t>(begin), legal_->begin() + static_cast<std::ptrdiff_t>(end));
+    std::vector<Cube> cubes(legal_->begin() + static_cast<std::ptrdiff_t>(begin),
+                            legal_->begin() + static_cast<std::ptrdiff_t>(end));
     return take_common(cubes);
   }
 
   void split(std::size_t begin, std::size_t end) {
     const std::size_t size = end - begin;
-    if (size <= longest_ * env("LF", 15) / 10) {
+    if (size <= longest_ + (longest_ / 2)) {
       add(begin, end);
       return;
     }
     const std::size_t prefix = common_prefix((*moves_)[begin], (*moves_)[end - 1]);
     for (std::size_t first = begin, last = begin + 1; last <= end; ++last) {
-      if (last == end || common_prefix((*moves_)[last - 1], (*moves_)[last]) <= prefix) split(std::exchange(first, last), last);
+      if (last == end || common_prefix((*moves_)[last - 1], (*moves_)[last]) <= prefix)
+        split(std::exchange(first, last), last);
     }
   }
 
@@ -50,7 +53,9 @@ class Arranger {
     if (!rows_.empty() && rows_.back() + (end - begin) <= longest_) {
       const std::size_t before = begin - rows_.back();
       const std::size_t shared = guard(before, end).size();
-      const auto loses = [&](std::size_t from, std::size_t to) { return to - from >= env("GM", 7) && guard(from, to).size() > shared; };
+      const auto loses = [&](std::size_t from, std::size_t to) {
+        return to - from >= shortest_guarded_row && guard(from, to).size() > shared;
+      };
       if (!loses(before, begin) && !loses(begin, end)) {
         rows_.back() += end - begin;
         return;

@@ -27,14 +27,19 @@ struct Setting {
   std::size_t slots = 0;
 
   Setting(const CompiledGame& compiled, std::uint32_t limit)
-      : game(&compiled), timeline(find_timeline(compiled.ground, compiled.order)), step_limit(limit), oldest(std::min<std::size_t>(limit, timeline.horizon.value_or(limit))) {
-    for (Slot* slot : {&layout.live, &layout.playing, &layout.starting, &layout.stuck, &layout.unscored}) *slot = new_slot();
+      : game(&compiled),
+        timeline(find_timeline(compiled.ground, compiled.order)),
+        step_limit(limit),
+        oldest(std::min<std::size_t>(limit, timeline.horizon.value_or(limit))) {
+    for (Slot* slot : {&layout.live, &layout.playing, &layout.starting, &layout.stuck, &layout.unscored})
+      *slot = new_slot();
     layout.age = new_slots(std::bit_width(oldest));
     for (const auto& goals : compiled.ground.goals) {
       layout.goals.push_back(new_slots(std::bit_width(std::max<std::size_t>(goals.size(), 1) - 1)));
     }
     for (const FluentId fluent : compiled.ground.fluents.ids()) {
-      const bool kept = std::ranges::any_of(std::views::iota(std::size_t{0}, timeline.phases.size()), [&](std::size_t phase) { return is_stored(fluent, phase); });
+      const bool kept = std::ranges::any_of(std::views::iota(std::size_t{0}, timeline.phases.size()),
+                                            [&](std::size_t phase) { return is_stored(fluent, phase); });
       fluents.push_back(kept ? std::optional(new_slot()) : std::nullopt);
     }
     layout.random = static_cast<Slot>(slots);
@@ -47,7 +52,8 @@ struct Setting {
     return result;
   }
   [[nodiscard]] bool is_stored(FluentId fluent, std::size_t phase) const {
-    return !timeline.clocked[fluent] && timeline.phases[phase % timeline.phases.size()][fluent] == Known::either;
+    return !timeline.clocked[fluent] &&
+           timeline.phases[phase % timeline.phases.size()][fluent] == Known::either;
   }
   [[nodiscard]] Slot slot_of(FluentId fluent) const { return fluents[fluent].value_or(Slot{}); }
 };
@@ -63,7 +69,11 @@ struct Draft {
 class PhaseBuilder : Draft {
  public:
   PhaseBuilder(const Setting& setting, std::size_t phase)
-      : setting_(&setting), ground_(&setting.game->ground), phase_(phase), age_(read_age()), logic_(*ground_, setting.game->order, circuit, read_fluents()) {
+      : setting_(&setting),
+        ground_(&setting.game->ground),
+        phase_(phase),
+        age_(read_age()),
+        logic_(*ground_, setting.game->order, circuit, read_fluents()) {
     plan.stages.resize(PlayoutKernels::advance + 1);
     plan.stages[PlayoutKernels::score].optional = true;
   }
@@ -85,7 +95,9 @@ class PhaseBuilder : Draft {
 
     const std::size_t random_bits = bind_random_bits();
     PerRole<PlayoutKernels::MoveCode> codes = write_codes();
-    return {.kernel = Kernel(circuit, plan, setting_->game->executor), .random_bits = random_bits, .codes = std::move(codes)};
+    return {.kernel = Kernel(circuit, plan, setting_->game->executor),
+            .random_bits = random_bits,
+            .codes = std::move(codes)};
   }
 
   /// The gates before mapping, of the stages that always run or of all.
@@ -96,8 +108,12 @@ class PhaseBuilder : Draft {
   }
 
  private:
-  void write(std::size_t stage, Signal signal, Slot slot) { plan.stages[stage].outputs.push_back({signal, slot}); }
-  void accumulate(std::size_t stage, Signal signal, Slot slot) { write(stage, circuit.either(read(slot), signal), slot); }
+  void write(std::size_t stage, Signal signal, Slot slot) {
+    plan.stages[stage].outputs.push_back({signal, slot});
+  }
+  void accumulate(std::size_t stage, Signal signal, Slot slot) {
+    write(stage, circuit.either(read(slot), signal), slot);
+  }
 
   Number read_age() {
     Number age{.most = setting_->oldest};
@@ -114,7 +130,8 @@ class PhaseBuilder : Draft {
         signals.push_back(Signal::constant(known == Known::yes));
       } else if (const auto& clocked = timeline.clocked[fluent]) {
         Signal exception = never;
-        for (const std::size_t step : clocked->exceptions) exception = circuit.either(exception, equals(circuit, age_, step));
+        for (const std::size_t step : clocked->exceptions)
+          exception = circuit.either(exception, equals(circuit, age_, step));
         signals.push_back(exception.negated_if(clocked->usual));
       } else {
         signals.push_back(read(setting_->slot_of(fluent)));
@@ -132,7 +149,9 @@ class PhaseBuilder : Draft {
       cubes.push_back(logic_.conjuncts(ground_->moves[move].legal));
       terms.push_back(ground_->moves[move].term);
     }
-    const Choice& choice = choices_.emplace_back(choose_uniformly(circuit, cubes, arrange_in_rows(terms, cubes), [&] { return random_.emplace_back(circuit.add_input()); }));
+    const Choice& choice =
+        choices_.emplace_back(choose_uniformly(circuit, cubes, arrange_in_rows(terms, cubes),
+                                               [&] { return random_.emplace_back(circuit.add_input()); }));
     for (std::size_t i = 0; i < moves.size(); ++i) options_[moves[i]] = choice.options[i];
     return choice.any;
   }
@@ -175,7 +194,8 @@ class PhaseBuilder : Draft {
     });
     for (std::size_t i = 0; i < next.size(); ++i) write(PlayoutKernels::advance, next[i], slots[i]);
     const Number older = add(circuit, age_, {.bits = {playing}, .most = 1});
-    for (std::size_t i = 0; i < age_.bits.size(); ++i) write(PlayoutKernels::advance, older.bit(i), setting_->layout.age[i]);
+    for (std::size_t i = 0; i < age_.bits.size(); ++i)
+      write(PlayoutKernels::advance, older.bit(i), setting_->layout.age[i]);
     write(PlayoutKernels::advance, playing, setting_->layout.live);
   }
 
@@ -195,9 +215,11 @@ class PhaseBuilder : Draft {
     PerRole<PlayoutKernels::MoveCode> codes(choices_.size());
     for (const RoleId role : choices_.ids()) {
       for (const Signal bit : choices_[role].code) {
-        write(PlayoutKernels::advance, bit, codes[role].bits.emplace_back(static_cast<Slot>(plan.reserved_slots++)));
+        write(PlayoutKernels::advance, bit,
+              codes[role].bits.emplace_back(static_cast<Slot>(plan.reserved_slots++)));
       }
-      for (const MoveId move : logic_.moves().possible()[role]) codes[role].moves[options_.at(move).code] = move;
+      for (const MoveId move : logic_.moves().possible()[role])
+        codes[role].moves[options_.at(move).code] = move;
     }
     return codes;
   }
@@ -219,13 +241,15 @@ Draft draft_restart(const Setting& setting) {
   const Signal starting = draft.read(setting.layout.starting);
   const auto reset = [&](Slot slot, bool value) {
     const Signal old = draft.read(slot);
-    outputs.push_back({value ? draft.circuit.either(old, starting) : draft.circuit.both(old, ~starting), slot});
+    outputs.push_back(
+        {value ? draft.circuit.either(old, starting) : draft.circuit.both(old, ~starting), slot});
   };
   reset(setting.layout.live, true);
   for (const Slot slot : {setting.layout.stuck, setting.layout.unscored}) reset(slot, false);
   for (const Slot slot : setting.layout.age) reset(slot, false);
   for (const FluentId fluent : setting.fluents.ids()) {
-    if (setting.is_stored(fluent, 0)) reset(setting.slot_of(fluent), setting.game->ground.fluents[fluent].initial);
+    if (setting.is_stored(fluent, 0))
+      reset(setting.slot_of(fluent), setting.game->ground.fluents[fluent].initial);
   }
   return draft;
 }
@@ -246,7 +270,8 @@ PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t step_limi
   const Draft draft = draft_restart(setting);
   restart = std::make_unique<Kernel>(draft.circuit, draft.plan, game.executor);
   slots = std::max(slots, restart->size().slots);
-  const std::size_t gates = cost_of_a_tally + (cost_of_a_reset * draft.plan.inputs.size()) + all_gates - step_gates;
+  const std::size_t gates =
+      cost_of_a_tally + (cost_of_a_reset * draft.plan.inputs.size()) + all_gates - step_gates;
   restart_cost = lane_count * phases.size() * gates / step_gates;
 }
 

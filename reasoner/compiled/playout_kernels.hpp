@@ -32,13 +32,14 @@ struct PlayoutKernels {
     PerRole<MoveCode> codes;
   };
   struct Layout {
-    Slot live;      ///< The lanes with a match under way.
-    Slot playing;   ///< Those of them that can make another move.
-    Slot starting;  ///< The input of `restart`.
-    Slot stuck;     ///< Ended without a terminal state.
-    Slot unscored;  ///< Ended without exactly one whole number as each role's goal.
+    Slot live;              ///< The lanes with a match under way.
+    Slot playing;           ///< Those of them that can make another move.
+    Slot starting;          ///< The input of `restart`.
+    Slot stuck;             ///< Ended without a terminal state.
+    Slot unscored;          ///< Ended without exactly one whole number as each role's goal.
     std::vector<Slot> age;  ///< Joint moves made, in binary.
-    PerRole<std::vector<Slot>> goals;  ///< The position of the role's goal among its possible ones, in binary.
+    PerRole<std::vector<Slot>>
+        goals;  ///< The position of the role's goal among its possible ones, in binary.
     Slot random;
   };
 

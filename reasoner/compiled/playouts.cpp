@@ -19,9 +19,15 @@ std::uint64_t extreme(const Memory& memory, const std::vector<Slot>& bits, Lanes
 
 }  // namespace
 
-Playouts::Playouts(const PlayoutKernels& kernels, std::uint64_t seed, std::uint64_t block, std::uint64_t matches)
-    : kernels_(&kernels), layout_(&kernels.layout), memory_(kernels.slots), random_(seed, block), unstarted_(matches) {
-  for (const std::vector<Slot>& bits : layout_->goals) goal_bits_.insert(goal_bits_.end(), bits.rbegin(), bits.rend());
+Playouts::Playouts(const PlayoutKernels& kernels, std::uint64_t seed, std::uint64_t block,
+                   std::uint64_t matches)
+    : kernels_(&kernels),
+      layout_(&kernels.layout),
+      memory_(kernels.slots),
+      random_(seed, block),
+      unstarted_(matches) {
+  for (const std::vector<Slot>& bits : layout_->goals)
+    goal_bits_.insert(goal_bits_.end(), bits.rbegin(), bits.rend());
 }
 
 std::optional<Tally> Playouts::tally() {
@@ -45,7 +51,8 @@ Playouts::Match Playouts::next_match() {
 void Playouts::play_cycle() {
   // Restart once waiting has cost as much as restarting does. Matches of like length then stay in step,
   // and are scored together.
-  if (unstarted_ > 0 && (live_ == 0 || idle_steps_ + ((lane_count - live_) * kernels_->phases.size()) >= kernels_->restart_cost)) {
+  if (unstarted_ > 0 && (live_ == 0 || idle_steps_ + ((lane_count - live_) * kernels_->phases.size()) >=
+                                           kernels_->restart_cost)) {
     restart();
   }
   for (const PlayoutKernels::Phase& phase : kernels_->phases) {
@@ -80,7 +87,8 @@ void Playouts::restart() {
       --left;
     });
   }
-  if (recording_) starting.for_each([&](std::size_t lane) { recording_of_lane_[lane] = &recordings_.emplace_back(); });
+  if (recording_)
+    starting.for_each([&](std::size_t lane) { recording_of_lane_[lane] = &recordings_.emplace_back(); });
   kernels_->restart->run(0, memory_);
   started_ = memory_[layout_->live];
   unstarted_ -= number;
@@ -125,7 +133,8 @@ void Playouts::collect_outcomes(std::size_t node, std::vector<bool>& path) {
   auto bit = path.begin();
   for (const RoleId role : layout_->goals.ids()) {
     std::size_t position = 0;
-    for (std::size_t i = 0; i < layout_->goals[role].size(); ++i) position = (2 * position) + (*bit++ ? 1 : 0);
+    for (std::size_t i = 0; i < layout_->goals[role].size(); ++i)
+      position = (2 * position) + (*bit++ ? 1 : 0);
     outcome.push_back(kernels_->ground->goals[role][position].number.value_or(0));
   }
   tally_.outcomes[outcome] += outcomes_[node].matches;
@@ -138,7 +147,8 @@ void Playouts::record_moves(const PlayoutKernels::Phase& phase) {
     joint.reserve(phase.codes.size());
     for (const PlayoutKernels::MoveCode& role : phase.codes) {
       std::uint64_t code = 0;
-      for (const Slot bit : role.bits | std::views::reverse) code = (2 * code) + (memory_[bit].test(lane) ? 1 : 0);
+      for (const Slot bit : role.bits | std::views::reverse)
+        code = (2 * code) + (memory_[bit].test(lane) ? 1 : 0);
       joint.push_back(kernels_->ground->moves[role.moves.at(code)].term);
     }
   });

@@ -29,13 +29,17 @@ bool join_into(Partial& target, const Partial& other) {
 class Simulator {
  public:
   Simulator(const GroundGame& game, const AtomOrder& order)
-      : game_(&game), inputs_(make_inputs()), logic_(game, order, circuit_, inputs_), values_(circuit_.nodes().size(), Known::either) {
+      : game_(&game),
+        inputs_(make_inputs()),
+        logic_(game, order, circuit_, inputs_),
+        values_(circuit_.nodes().size(), Known::either) {
     Signals roots{logic_.signal(game.terminal)};
     for (const GroundGame::Fluent& fluent : game.fluents) roots.push_back(logic_.signal(fluent.next));
     for (const GroundGame::Move& move : game.moves) roots.push_back(logic_.signal(move.legal));
     const IdVector<NodeId, bool> cone = circuit_.cone(roots);
     for (const NodeId id : cone.ids()) {
-      if (cone[id] && (circuit_.nodes()[id].is_gate() || logic_.moves().set_of(id) != nullptr)) nodes_.push_back(id);
+      if (cone[id] && (circuit_.nodes()[id].is_gate() || logic_.moves().set_of(id) != nullptr))
+        nodes_.push_back(id);
     }
     values_[never.node()] = Known::no;
   }
@@ -77,7 +81,9 @@ class Simulator {
     return static_cast<Known>(signal.is_negated() ? (flags >> 1U) | ((flags & 1U) << 1U) : flags);
   }
   [[nodiscard]] Known value(AtomId atom) const { return value(logic_.signal(atom)); }
-  [[nodiscard]] bool is_open(const Circuit::Node& node) const { return value(node.a) == Known::either && value(node.b) == Known::either; }
+  [[nodiscard]] bool is_open(const Circuit::Node& node) const {
+    return value(node.a) == Known::either && value(node.b) == Known::either;
+  }
   [[nodiscard]] bool is_possible(MoveId move) const { return value(game_->moves[move].legal) != Known::no; }
 
   /// Rules make no other kind of gate.
@@ -91,7 +97,8 @@ class Simulator {
   void count_options() {
     if (!options_.empty()) return;
     options_.resize(game_->goals.size());
-    for (const MoveId move : game_->moves.ids()) options_[game_->moves[move].role] += is_possible(move) ? 1 : 0;
+    for (const MoveId move : game_->moves.ids())
+      options_[game_->moves[move].role] += is_possible(move) ? 1 : 0;
   }
 
   Known membership(const MoveSet& set) {
@@ -120,7 +127,8 @@ struct Trajectory {
     Partial state;
     for (const GroundGame::Fluent& fluent : game.fluents) state.push_back(known(fluent.initial));
     absl::flat_hash_map<std::vector<Known>, std::size_t> seen;
-    while (states.size() < std::clamp(most_evaluations / (simulator.size() + 1), longest_period, most_steps)) {
+    while (states.size() <
+           std::clamp(most_evaluations / (simulator.size() + 1), longest_period, most_steps)) {
       if (const auto [entry, added] = seen.try_emplace(state, states.size()); !added) {
         recurring = entry->second;
         return;
@@ -133,10 +141,12 @@ struct Trajectory {
   }
 
   [[nodiscard]] std::vector<Partial> phases(std::size_t period, Simulator& simulator) const {
-    std::vector<Partial> result(states.begin(), states.begin() + static_cast<std::ptrdiff_t>(std::min(period, states.size())));
+    std::vector<Partial> result(
+        states.begin(), states.begin() + static_cast<std::ptrdiff_t>(std::min(period, states.size())));
     const std::size_t cycle = recurring ? states.size() - *recurring : 0;
     for (std::size_t t = 0; t < states.size() + (cycle * period); ++t) {
-      const Partial& state = states[t < states.size() ? t : states.size() - cycle + ((t - states.size()) % cycle)];
+      const Partial& state =
+          states[t < states.size() ? t : states.size() - cycle + ((t - states.size()) % cycle)];
       if (t % period == result.size()) result.push_back(state);
       join_into(result[t % period], state);
     }
@@ -148,13 +158,15 @@ struct Trajectory {
   /// to appear, so what has never been true is given up at once.
   static void generalise(std::vector<Partial>& phases, Simulator& simulator) {
     for (const FluentId fluent : phases.front().ids()) {
-      if (!std::ranges::all_of(phases, [&](const Partial& phase) { return phase[fluent] == Known::no; })) continue;
+      if (!std::ranges::all_of(phases, [&](const Partial& phase) { return phase[fluent] == Known::no; }))
+        continue;
       for (Partial& phase : phases) phase[fluent] = Known::either;
     }
     for (bool changed = true; changed;) {
       changed = false;
       for (std::size_t i = 0; i < phases.size(); ++i) {
-        if (const std::optional<Partial> next = simulator.step(phases[i])) changed |= join_into(phases[(i + 1) % phases.size()], *next);
+        if (const std::optional<Partial> next = simulator.step(phases[i]))
+          changed |= join_into(phases[(i + 1) % phases.size()], *next);
       }
     }
   }

@@ -18,7 +18,8 @@ constexpr double most_heads = 1e4;
 
 class Search {
  public:
-  Search(const gdl::Rule& rule, Planner& planner) : rule_(&rule), planner_(&planner), domains_(rule.variables.size(), most_heads) {
+  Search(const gdl::Rule& rule, Planner& planner)
+      : rule_(&rule), planner_(&planner), domains_(rule.variables.size(), most_heads) {
     const VariableSet none(rule.variables.size());
     for (const Literal& literal : rule.body) {
       if (!literal.binds() || gdl::all_bound(literal.atom.arguments, none)) continue;
@@ -82,7 +83,9 @@ class Search {
     gdl::add_variables(literals.front()->atom.arguments, linked);
     const auto is_apart = [&](const Literal* literal) {
       bool apart = true;
-      gdl::for_each_variable(literal->atom.arguments, [&](const gdl::Pattern& use) { apart = apart && (bound[use.variable] || !linked[use.variable]); });
+      gdl::for_each_variable(literal->atom.arguments, [&](const gdl::Pattern& use) {
+        apart = apart && (bound[use.variable] || !linked[use.variable]);
+      });
       return apart;
     };
     for (VariableSet before; before != linked;) {

@@ -52,7 +52,9 @@ struct GroundGame {
   std::vector<GroundLiteral> literals;
 
   [[nodiscard]] static AtomId atom_of(FluentId fluent) { return static_cast<AtomId>(fluent); }
-  [[nodiscard]] AtomId atom_of(MoveId move) const { return static_cast<AtomId>(fluents.size() + index(move)); }
+  [[nodiscard]] AtomId atom_of(MoveId move) const {
+    return static_cast<AtomId>(fluents.size() + index(move));
+  }
   [[nodiscard]] std::span<const Range> bodies_of(AtomId atom) const {
     return std::span(bodies).subspan(atoms[atom].begin, atoms[atom].end - atoms[atom].begin);
   }

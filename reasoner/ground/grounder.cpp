@@ -16,8 +16,8 @@ using gdl::RelationId;
 using gdl::VariableId;
 
 // What the later stages spend on each, in the budget's unit.
-constexpr std::uint64_t cost_of_a_literal = 4;
-constexpr std::uint64_t cost_of_an_atom = 8;
+constexpr std::uint64_t cost_of_a_literal = 16;
+constexpr std::uint64_t cost_of_an_atom = 32;
 
 /// The ground atoms of one relation or subgoal.
 struct Atoms {
@@ -52,7 +52,8 @@ class Grounder {
         relaxation_(game, budget),
         heads_(program_->relations.size()),
         roots_(program_->rules.size(), nullptr) {
-    for (const gdl::Relation& relation : program_->relations) atoms_.push_back(std::make_unique<Atoms>(relation.arity));
+    for (const gdl::Relation& relation : program_->relations)
+      atoms_.push_back(std::make_unique<Atoms>(relation.arity));
     for (const gdl::RuleId id : program_->rules.ids()) {
       const gdl::Rule& rule = program_->rules[id];
       Heads& heads = heads_[rule.head.relation];
@@ -64,13 +65,17 @@ class Grounder {
   GroundGame run() && {
     add_inputs();
     for (GroundGame::Fluent& fluent : result_.fluents) fluent.next = atom(keyword::next, {fluent.term});
-    for (GroundGame::Move& move : result_.moves) move.legal = atom(keyword::legal, {game_->roles[move.role], move.term});
+    for (GroundGame::Move& move : result_.moves)
+      move.legal = atom(keyword::legal, {game_->roles[move.role], move.term});
     result_.terminal = atom(keyword::terminal, {});
     for (const RoleId role : game_->roles.ids()) {
       auto& goals = result_.goals.emplace_back();
-      for (const Term value : values_of(keyword::goal, role)) goals.push_back({value, game_->terms().integer(value), atom(keyword::goal, {game_->roles[role], value})});
+      for (const Term value : values_of(keyword::goal, role))
+        goals.push_back(
+            {value, game_->terms().integer(value), atom(keyword::goal, {game_->roles[role], value})});
     }
-    for (std::size_t i = result_.fluents.size() + result_.moves.size(); i < origins_.size(); ++i) expand(static_cast<AtomId>(i));
+    for (std::size_t i = result_.fluents.size() + result_.moves.size(); i < origins_.size(); ++i)
+      expand(static_cast<AtomId>(i));
     return std::move(result_);
   }
 
@@ -151,16 +156,21 @@ class Grounder {
     values_.resize(rule.variables.size());
     bound_.assign(rule.variables.size(), false);
     if (!gdl::match(rule.head.arguments, arguments, values_, bound_)) return;
-    if (roots_[id] == nullptr) roots_[id] = prepare(decompose(rule, evaluator().planner()), rule.variables.size());
+    if (roots_[id] == nullptr)
+      roots_[id] = prepare(decompose(rule, evaluator().planner()), rule.variables.size());
     add_bodies(*roots_[id]);
   }
 
   Instantiator* prepare(const Subgoal& subgoal, std::size_t variables) {
-    Instantiator& result = instantiators_.emplace_back(Instantiator{.variables = variables, .context = subgoal.context, .atoms = std::make_unique<Atoms>(subgoal.context.size())});
+    Instantiator& result =
+        instantiators_.emplace_back(Instantiator{.variables = variables,
+                                                 .context = subgoal.context,
+                                                 .atoms = std::make_unique<Atoms>(subgoal.context.size())});
     gdl::VariableSet needed(variables);
     std::vector<Literal> query;
     for (const Literal& literal : subgoal.literals) {
-      const bool changes = literal.has_relation() && program_->relations[literal.atom.relation].level != gdl::Level::constant;
+      const bool changes =
+          literal.has_relation() && program_->relations[literal.atom.relation].level != gdl::Level::constant;
       if (!changes || literal.binds()) query.push_back(literal);
       if (!changes) continue;
       result.emitted.push_back(literal);
@@ -183,7 +193,8 @@ class Grounder {
     }
     const Table& answers = evaluator().run(*subgoal.query, values(subgoal.context));
     for (Row row = 0; row < answers.size(); ++row) {
-      for (std::size_t i = 0; i < subgoal.outputs.size(); ++i) values_[subgoal.outputs[i]] = answers.row(row)[i];
+      for (std::size_t i = 0; i < subgoal.outputs.size(); ++i)
+        values_[subgoal.outputs[i]] = answers.row(row)[i];
       add_body(subgoal);
     }
   }
@@ -191,7 +202,8 @@ class Grounder {
   void add_body(const Instantiator& subgoal) {
     const auto begin = static_cast<std::uint32_t>(result_.literals.size());
     for (const Literal& literal : subgoal.emitted) {
-      result_.literals.push_back({atom(literal.atom.relation, instantiate(literal.atom.arguments)), !literal.binds()});
+      result_.literals.push_back(
+          {atom(literal.atom.relation, instantiate(literal.atom.arguments)), !literal.binds()});
     }
     for (Instantiator* part : subgoal.parts) {
       result_.literals.push_back({intern(*part->atoms, values(part->context), {.subgoal = part})});
@@ -212,9 +224,11 @@ class Grounder {
     terms.reserve(patterns.size());
     for (const gdl::Pattern& pattern : patterns) {
       if (pattern.kind == gdl::Pattern::Kind::compound) {
-        terms.push_back(evaluator().context().terms.compound(pattern.term.functor(), instantiate(pattern.arguments)));
+        terms.push_back(
+            evaluator().context().terms.compound(pattern.term.functor(), instantiate(pattern.arguments)));
       } else {
-        terms.push_back(pattern.kind == gdl::Pattern::Kind::ground ? pattern.term : values_[pattern.variable]);
+        terms.push_back(pattern.kind == gdl::Pattern::Kind::ground ? pattern.term
+                                                                   : values_[pattern.variable]);
       }
     }
     return terms;
@@ -241,7 +255,8 @@ std::optional<GroundGame> ground(const Game& game, std::uint64_t budget) {
   } catch (const Exhausted&) {
     return std::nullopt;
   } catch (const gdl::InputError&) {
-    return std::nullopt;  // The relaxed state is far larger than any real one, and passed the evaluator's limits.
+    return std::nullopt;  // The relaxed state is far larger than any real one, and passed the evaluator's
+                          // limits.
   }
 }
 

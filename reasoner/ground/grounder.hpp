@@ -8,9 +8,9 @@
 
 namespace ruletick::reasoner {
 
-/// In rows visited and literals written. It is a size, not a time, so the verdict repeats. Using it all takes
+/// In join steps and literals written. It is a size, not a time, so the verdict repeats. Using it all takes
 /// a few seconds and about a gigabyte.
-inline constexpr std::uint64_t max_grounding_budget = 100'000'000;
+inline constexpr std::uint64_t max_grounding_budget = 200'000'000;
 
 /// Grounds the rules from the top down: only atoms that `legal`, `next`, `terminal` and `goal` rest on are
 /// made, and constant relations are evaluated away. Returns nothing once it has spent the budget.

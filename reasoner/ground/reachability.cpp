@@ -13,7 +13,8 @@ using gdl::RelationId;
 
 bool is_frame_rule(const gdl::Rule& rule) {
   return std::ranges::any_of(rule.body, [&](const Literal& literal) {
-    return literal.binds() && literal.atom.relation == keyword::truth && literal.atom.arguments == rule.head.arguments;
+    return literal.binds() && literal.atom.relation == keyword::truth &&
+           literal.atom.arguments == rule.head.arguments;
   });
 }
 
@@ -21,7 +22,8 @@ gdl::Program relax(const gdl::Program& original, std::vector<RelationId>& source
   gdl::Program program = original;
   for (gdl::Rule& rule : program.rules) {
     std::erase_if(rule.body, [&](const Literal& literal) {
-      return literal.kind == Literal::Kind::negative && original.relations[literal.atom.relation].level != gdl::Level::constant;
+      return literal.kind == Literal::Kind::negative &&
+             original.relations[literal.atom.relation].level != gdl::Level::constant;
     });
     if (rule.head.relation == keyword::next && !is_frame_rule(rule)) {
       rule.head.relation = sources.emplace_back(program.relations.add({.name = "next", .arity = 1}));
@@ -40,7 +42,8 @@ Relaxation::Relaxation(const Game& game, std::uint64_t budget)
   for (bool grew = true; grew;) {
     grew = add_moves(game);
     // A counter needs a round for each value. Only the rules that are still productive take part in those.
-    for (std::vector<RelationId> active = add_fluents(sources_); !active.empty(); active = add_fluents(active)) {
+    for (std::vector<RelationId> active = add_fluents(sources_); !active.empty();
+         active = add_fluents(active)) {
       grew = true;
     }
   }
@@ -52,7 +55,8 @@ bool Relaxation::add_moves(const Game& game) {
   Table& does = evaluator_.change(keyword::does);
   const Row before = does.size();
   for (std::size_t at = 0; at < legal.size(); at += 2) {
-    if (std::ranges::count(game.roles, legal[at]) > 0) does.insert([&](std::size_t i) { return legal[at + i]; });
+    if (std::ranges::count(game.roles, legal[at]) > 0)
+      does.insert([&](std::size_t i) { return legal[at + i]; });
   }
   return does.size() != before;
 }

@@ -16,7 +16,7 @@ using gdl::RelationId;
 // A constant relation is computed whole if that is cheap, for its exact fan-outs. The attempt is capped,
 // because the estimate may be far off.
 constexpr double cheap_estimate = 200'000;
-constexpr std::uint64_t cheap_work = 300'000;
+constexpr std::uint64_t cheap_work = 1'000'000;
 
 /// The variables that have a value, and that the head or one of the `rest` of the calls still needs.
 std::vector<gdl::Pattern> live_variables(const gdl::Rule& rule, const gdl::VariableSet& bound,
@@ -30,8 +30,11 @@ std::vector<gdl::Pattern> live_variables(const gdl::Rule& rule, const gdl::Varia
 
 }  // namespace
 
-Evaluator::Evaluator(const gdl::Program& program)
-    : program_(&program), context_{.terms = gdl::TermCache(*program.terms)}, stored_(program.relations.size()) {
+Evaluator::Evaluator(const gdl::Program& program, Demand demand)
+    : program_(&program),
+      demand_(demand),
+      context_{.terms = gdl::TermCache(*program.terms)},
+      stored_(program.relations.size()) {
   for (const RelationId id : program.relations.ids()) {
     const gdl::Relation& relation = program.relations[id];
     Table& table = *listed_.emplace_back(std::make_unique<Table>(relation.arity));
@@ -61,7 +64,7 @@ Planner& Evaluator::planner() {
     context_.used.clear();
     changing_plans_ = {};
     planned_size_ = size;
-    return planner_.emplace(*program_, [this](RelationId relation) { return stored(relation); });
+    return planner_.emplace(*program_, [this](RelationId relation) { return stored(relation); }, demand_);
   }
   return *planner_;
 }
@@ -77,7 +80,8 @@ const Table& Evaluator::facts(RelationId relation) {
     const gdl::Relation& asked = program_->relations[relation];
     throw gdl::InputError(gdl::error_at(
         program_->rules[asked.rules.front()].head.span,
-        fmt::format("deriving `{}` passes the limit of {} facts in one relation or {} join steps", asked.name, max_facts, max_work_per_question),
+        fmt::format("deriving `{}` passes the limit of {} facts in one relation or {} join steps", asked.name,
+                    max_facts, max_work_per_question),
         "look for a rule that joins literals with no variable in common"));
   }
   return *whole.answers;
@@ -98,7 +102,8 @@ Table* Evaluator::stored(RelationId relation) {
 }
 
 Table* Evaluator::try_to_store(RelationId relation) {
-  if (program_->relations[relation].level != Level::constant) return nullptr;
+  if (program_->relations[relation].level != Level::constant || demand_ == Demand::wherever_possible)
+    return nullptr;
   if (planner().estimate(relation, Adornment::whole).cost > cheap_estimate) return nullptr;
   const Procedure& whole = procedure(relation, Adornment::whole);
   try {
@@ -126,7 +131,8 @@ const Procedure& Evaluator::procedure(RelationId relation, Adornment adornment) 
   if (recursive && plans.recursive.contains(declared.stratum)) {
     result.component = plans.recursive[declared.stratum];
   } else {
-    result.component = plans.components.emplace_back(std::make_unique<Component>(declared.level, recursive)).get();
+    result.component =
+        plans.components.emplace_back(std::make_unique<Component>(declared.level, recursive)).get();
     if (recursive) plans.recursive[declared.stratum] = result.component;
   }
   const gdl::Atom any = gdl::atom_over(relation, gdl::members(gdl::VariableSet(declared.arity, true)));
@@ -164,7 +170,8 @@ void Evaluator::compile(const gdl::Rule& rule, Adornment adornment, const Proced
       continue;
     }
     const gdl::Atom& atom = call.literal->atom;
-    const std::vector<gdl::Pattern> live = live_variables(rule, builders.front().bound(), std::span(plan.calls).subspan(i));
+    const std::vector<gdl::Pattern> live =
+        live_variables(rule, builders.front().bound(), std::span(plan.calls).subspan(i));
     Table& waiting = component.add_table(live.size());
     finish(waiting, live);
     const Procedure& callee = procedure(atom.relation, call.adornment);
@@ -196,10 +203,14 @@ void Evaluator::add_call(const Planner::Call& call, JoinBuilder& builder) {
 }
 
 Procedure Evaluator::prepare(std::span<const gdl::Literal> body, std::size_t variables,
-                             std::span<const gdl::VariableId> inputs, std::span<const gdl::VariableId> outputs) {
+                             std::span<const gdl::VariableId> inputs,
+                             std::span<const gdl::VariableId> outputs) {
   Planner& planning = planner();
-  Component& component = *changing_plans_.components.emplace_back(std::make_unique<Component>(Level::constant, false));
-  const Procedure result{.component = &component, .demand = &component.add_table(inputs.size()), .answers = &component.add_table(outputs.size())};
+  Component& component =
+      *changing_plans_.components.emplace_back(std::make_unique<Component>(Level::constant, false));
+  const Procedure result{.component = &component,
+                         .demand = &component.add_table(inputs.size()),
+                         .answers = &component.add_table(outputs.size())};
   JoinBuilder builder(variables, *result.demand, gdl::atom_over({}, inputs).arguments);
   for (const Planner::Call& call : planning.plan(body, builder.bound()).calls) add_call(call, builder);
   component.add_join(std::move(builder).emit(*result.answers, gdl::atom_over({}, outputs).arguments));

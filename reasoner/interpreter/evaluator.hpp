@@ -14,7 +14,7 @@
 
 namespace ruletick::reasoner {
 
-/// One question may visit this many rows, which takes some ten seconds.
+/// One question may take this many join steps, which takes some ten seconds.
 inline constexpr std::uint64_t max_work_per_question = 1'000'000'000;
 
 /// Derives a program's facts from the given facts of `true` and `does`. It defines what rules mean.
@@ -27,7 +27,7 @@ inline constexpr std::uint64_t max_work_per_question = 1'000'000'000;
 /// nested call, which finishes before the caller goes on, so negation stays stratified.
 class Evaluator {
  public:
-  explicit Evaluator(const gdl::Program& program);
+  explicit Evaluator(const gdl::Program& program, Demand demand = Demand::where_it_pays);
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
   ~Evaluator() = default;
@@ -38,8 +38,8 @@ class Evaluator {
   const Table& facts(gdl::RelationId relation);
 
   /// Compiles a body that is to be run for many values of `inputs`. It lasts until the next change.
-  Procedure prepare(std::span<const gdl::Literal> body, std::size_t variables, std::span<const gdl::VariableId> inputs,
-                    std::span<const gdl::VariableId> outputs);
+  Procedure prepare(std::span<const gdl::Literal> body, std::size_t variables,
+                    std::span<const gdl::VariableId> inputs, std::span<const gdl::VariableId> outputs);
   /// The distinct values of a prepared body's outputs, until it is run again. Throws Exhausted.
   const Table& run(const Procedure& prepared, std::span<const Term> inputs);
 
@@ -64,6 +64,7 @@ class Evaluator {
   void complete(const Procedure& whole, std::uint64_t allowance);
 
   const gdl::Program* program_;
+  Demand demand_;
   JoinContext context_;
   IdVector<gdl::RelationId, std::unique_ptr<Table>> listed_;  ///< A relation's facts as given or as written.
   IdVector<gdl::RelationId, std::optional<Table*>> stored_;

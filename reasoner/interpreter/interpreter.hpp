@@ -11,7 +11,8 @@ namespace ruletick::reasoner {
 /// The machine that runs every valid game, straight from its rules.
 class Interpreter final : public Machine {
  public:
-  explicit Interpreter(const Game& game) : game_(&game), evaluator_(*game.program) {}
+  explicit Interpreter(const Game& game, Demand demand = Demand::where_it_pays)
+      : game_(&game), evaluator_(*game.program, demand) {}
 
   void load(std::span<const Term> state) override;
   bool terminal() override { return evaluator_.facts(gdl::keyword::terminal).size() != 0; }
@@ -19,7 +20,7 @@ class Interpreter final : public Machine {
   std::span<const Term> goals(RoleId role) override { return of_role(gdl::keyword::goal, goals_, role); }
   State next(const JointMove& moves) override;
 
-  /// Rows visited so far.
+  /// Join steps so far.
   std::uint64_t work() { return evaluator_.context().work; }
 
  private:

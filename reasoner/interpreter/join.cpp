@@ -27,13 +27,16 @@ bool Join::advance(JoinContext& context) {
 /// Returns whether the steps from here on were satisfied at least once.
 bool Join::run(const Step* step, JoinContext& context) {
   for (;; ++step) {
+    ++context.work;  // The limit is checked once a row.
     const auto operand = [&](std::size_t i) { return registers_[step->operands[i]]; };
     switch (step->kind) {
       case Step::Kind::each_row:
       case Step::Kind::absent: {
         step->table->refresh();
-        if (!step->binds.empty() && !(step->first_row_only && step->checks.empty())) return loop(*step, context);
-        const bool found = step->index != nullptr ? step->index->find(operand) != no_row : step->table->size() != 0;
+        if (!step->binds.empty() && !(step->first_row_only && step->checks.empty()))
+          return loop(*step, context);
+        const bool found =
+            step->index != nullptr ? step->index->find(operand) != no_row : step->table->size() != 0;
         if (found != (step->kind == Step::Kind::each_row)) return false;
         break;
       }
@@ -46,6 +49,7 @@ bool Join::run(const Step* step, JoinContext& context) {
       case Step::Kind::construct:
         arguments_.clear();
         for (const Register argument : step->operands) arguments_.push_back(registers_[argument]);
+        context.work += arguments_.size();
         registers_[step->binds.front().value] = context.terms.compound(step->functor, arguments_);
         break;
       case Step::Kind::call:

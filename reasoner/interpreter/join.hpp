@@ -20,7 +20,8 @@ class Component;
 /// What the joins of one evaluator share.
 struct JoinContext {
   gdl::TermCache terms;
-  std::uint64_t work = 0;  ///< Rows visited. It measures effort, and repeats exactly where time does not.
+  std::uint64_t work =
+      0;  ///< Rows visited and steps run. It measures effort, and repeats exactly where time does not.
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
   std::vector<Component*> used;  ///< The components that hold facts which a new state or move outdates.
 

@@ -21,14 +21,18 @@ void flatten(std::span<const Pattern> patterns, Table::Shape& shape, std::vector
 
 }  // namespace
 
-JoinBuilder::JoinBuilder(std::size_t variables, Table& source, std::span<const Pattern> arguments) : bound_(variables) {
+JoinBuilder::JoinBuilder(std::size_t variables, Table& source, std::span<const Pattern> arguments)
+    : bound_(variables) {
   join_.registers_.resize(variables);  // A variable's register has the variable's number.
   join_.steps_.push_back(read(Step::Kind::each_row, source, arguments));
 }
 
 void JoinBuilder::call(const Procedure& procedure, std::span<const Pattern> key) {
   std::vector<Register> operands = values_of(key);
-  join_.steps_.push_back({.kind = Step::Kind::call, .table = procedure.demand, .callee = procedure.component, .operands = std::move(operands)});
+  join_.steps_.push_back({.kind = Step::Kind::call,
+                          .table = procedure.demand,
+                          .callee = procedure.component,
+                          .operands = std::move(operands)});
 }
 
 void JoinBuilder::for_each(Table& table, std::span<const Pattern> arguments) {
@@ -42,7 +46,8 @@ void JoinBuilder::require_none(Table& table, std::span<const Pattern> arguments)
 void JoinBuilder::compare(const gdl::Literal& literal) {
   std::vector<Register> operands = values_of(literal.atom.arguments);
   const bool same = literal.kind == gdl::Literal::Kind::same;
-  join_.steps_.push_back({.kind = same ? Step::Kind::same : Step::Kind::distinct, .operands = std::move(operands)});
+  join_.steps_.push_back(
+      {.kind = same ? Step::Kind::same : Step::Kind::distinct, .operands = std::move(operands)});
 }
 
 Join JoinBuilder::emit(Table& sink, std::span<const Pattern> arguments) && {
@@ -88,12 +93,16 @@ JoinBuilder::Step JoinBuilder::read(Step::Kind kind, Table& table, std::span<con
 JoinBuilder::Register JoinBuilder::value_of(const Pattern& pattern) {
   if (pattern.kind == Pattern::Kind::variable) return static_cast<Register>(pattern.variable);
   if (pattern.kind == Pattern::Kind::ground) return join_.registers_.add(pattern.term);
-  const auto known = std::ranges::find_if(compounds_, [&](const auto& entry) { return entry.first == pattern; });
+  const auto known =
+      std::ranges::find_if(compounds_, [&](const auto& entry) { return entry.first == pattern; });
   if (known != compounds_.end()) return known->second;
 
   std::vector<Register> operands = values_of(pattern.arguments);
   const Register result = join_.registers_.add({});
-  join_.steps_.push_back({.kind = Step::Kind::construct, .functor = pattern.term.functor(), .operands = std::move(operands), .binds = {{0, result}}});
+  join_.steps_.push_back({.kind = Step::Kind::construct,
+                          .functor = pattern.term.functor(),
+                          .operands = std::move(operands),
+                          .binds = {{0, result}}});
   compounds_.emplace_back(pattern, result);
   return result;
 }
@@ -118,7 +127,8 @@ void JoinBuilder::mark_shortcuts() {
       step.first_row_only = !binds_any(read_later);
       step.first_proof_only = !emitted_row_varies;
     }
-    const bool feeds_sink = step.kind == Step::Kind::emit || (step.kind == Step::Kind::construct && binds_any(emitted));
+    const bool feeds_sink =
+        step.kind == Step::Kind::emit || (step.kind == Step::Kind::construct && binds_any(emitted));
     for (const Register operand : step.operands) {
       read_later[operand] = true;
       if (feeds_sink) emitted[operand] = true;

@@ -27,7 +27,9 @@ constexpr double constant_matches = 0.3;  // That a constant in a head is the on
 constexpr double most = 1e60;
 constexpr std::size_t adornment_bits = 64;
 
-bool has_bit(Adornment adornment, std::size_t i) { return i < adornment_bits && ((index(adornment) >> i) & 1U) != 0; }
+bool has_bit(Adornment adornment, std::size_t i) {
+  return i < adornment_bits && ((index(adornment) >> i) & 1U) != 0;
+}
 
 /// Within a stratum, a compound is never demanded: a demand that built terms could grow without end.
 Adornment adornment_of(const gdl::Atom& atom, const VariableSet& bound, bool recursive) {
@@ -66,7 +68,8 @@ void describe(std::span<const Pattern> patterns, const VariableSet& bound, std::
 
 Planner::Call recursive_call(const Literal& literal, const VariableSet& bound, bool whole) {
   VariableSet open(bound.size());
-  gdl::for_each_variable(literal.atom.arguments, [&](const Pattern& use) { open[use.variable] = !bound[use.variable]; });
+  gdl::for_each_variable(literal.atom.arguments,
+                         [&](const Pattern& use) { open[use.variable] = !bound[use.variable]; });
   const auto open_count = static_cast<double>(std::ranges::count(open, true));
   return {.literal = &literal,
           .adornment = whole ? Adornment::whole : adornment_of(literal.atom, bound, true),
@@ -97,8 +100,8 @@ Planner::Plan Planner::plan(std::span<const Literal> body, const VariableSet& bo
 
 /// Authors write bodies for left-to-right provers, so their order is good evidence, and estimates of
 /// derived relations are rough. The greedy order wins only when it promises much more.
-Planner::Plan Planner::order(std::span<const Literal> body, const VariableSet& bound, std::optional<gdl::StratumId> stratum,
-                             double repeats) {
+Planner::Plan Planner::order(std::span<const Literal> body, const VariableSet& bound,
+                             std::optional<gdl::StratumId> stratum, double repeats) {
   Plan written = order(body, bound, stratum, repeats, Strategy::as_written);
   if (body.size() < 2) return written;
   Plan greedy = order(body, bound, stratum, repeats, Strategy::greedy);
@@ -108,8 +111,8 @@ Planner::Plan Planner::order(std::span<const Literal> body, const VariableSet& b
   return greedy.total.cost * (exact ? 1 : trust_in_author) < written.total.cost ? greedy : written;
 }
 
-Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound, std::optional<gdl::StratumId> stratum,
-                             double repeats, Strategy strategy) {
+Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound,
+                             std::optional<gdl::StratumId> stratum, double repeats, Strategy strategy) {
   const bool whole = repeats == 1;
   const auto is_recursive = [&](const Literal* literal) {
     return literal->has_relation() && program_->relations[literal->atom.relation].stratum == stratum;
@@ -119,12 +122,15 @@ Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound, s
   for (const Literal& literal : body) remaining.push_back(&literal);
   const auto take = [&](const Call& call) {
     plan.calls.push_back(call);
-    plan.total.cost = std::min(most, plan.total.cost + (plan.total.rows * (call.estimate.cost + call.estimate.rows)));
+    plan.total.cost =
+        std::min(most, plan.total.cost + (plan.total.rows * (call.estimate.cost + call.estimate.rows)));
     plan.total.rows = std::min(most, plan.total.rows * call.estimate.rows);
     gdl::add_variables(call.literal->atom.arguments, bound);
     *std::ranges::find(remaining, call.literal) = nullptr;
   };
-  const auto rank = [](const Call& call) { return (call.estimate.rows * cost_of_a_row) + call.estimate.cost; };
+  const auto rank = [](const Call& call) {
+    return (call.estimate.rows * cost_of_a_row) + call.estimate.cost;
+  };
 
   // New facts drive a whole fixpoint, so a recursive literal goes first; `estimate` scales for their number.
   if (const auto driver = std::ranges::find_if(remaining, is_recursive); whole && driver != remaining.end()) {
@@ -138,8 +144,9 @@ Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound, s
       // What a recursive call costs is unknown, so it never overtakes a literal that could narrow it.
       const bool may_overtake = strategy == Strategy::greedy && !is_recursive(literal);
       if (!is_test && (!literal->binds() || (generator && !may_overtake))) continue;
-      const Call call = is_recursive(literal) ? recursive_call(*literal, bound, whole)
-                                              : access(*literal, bound, std::max(1.0, plan.total.rows) * repeats);
+      const Call call = is_recursive(literal)
+                            ? recursive_call(*literal, bound, whole)
+                            : access(*literal, bound, std::max(1.0, plan.total.rows) * repeats);
       if (is_test) {
         tests.push_back(call);
       } else if (!generator || rank(call) < rank(*generator)) {
@@ -157,19 +164,22 @@ Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound, s
 }
 
 Planner::Call Planner::access(const Literal& literal, const VariableSet& bound, double times) {
-  const double test_passes = literal.binds() || literal.kind == Literal::Kind::same ? positive_passes : negative_passes;
+  const double test_passes =
+      literal.binds() || literal.kind == Literal::Kind::same ? positive_passes : negative_passes;
   if (!literal.has_relation()) return {.literal = &literal, .estimate = {.rows = test_passes, .cost = 0}};
   const gdl::Atom& atom = literal.atom;
   const bool is_test = gdl::all_bound(atom.arguments, bound);
   if (const Table* table = stored_(atom.relation)) {
-    return {.literal = &literal, .estimate = {.rows = is_test ? test_passes : fan_out(*table, atom, bound), .cost = 1}};
+    return {.literal = &literal,
+            .estimate = {.rows = is_test ? test_passes : fan_out(*table, atom, bound), .cost = 1}};
   }
   const Adornment adornment = adornment_of(atom, bound, false);
   const Estimate demanded = estimate(atom.relation, adornment);
   const double demand_cost = demanded.cost + cost_of_a_demand;
   const double whole_cost = estimate(atom.relation, Adornment::whole).cost;
   const double share = whole_cost / times / sharing;
-  const bool whole = adornment == Adornment::whole || (share <= demand_cost && whole_cost <= most_whole_cost);
+  const bool whole = adornment == Adornment::whole || (demand_ == Demand::where_it_pays &&
+                                                       share <= demand_cost && whole_cost <= most_whole_cost);
   const double rows = std::pow(std::max(1.0, demanded.rows), open_share(atom, adornment, bound));
   return {.literal = &literal,
           .adornment = whole ? Adornment::whole : adornment,
@@ -178,7 +188,8 @@ Planner::Call Planner::access(const Literal& literal, const VariableSet& bound, 
 
 Planner::Estimate Planner::estimate(gdl::RelationId relation, Adornment adornment) {
   using Goal = std::pair<gdl::RelationId, Adornment>;
-  if (const auto known = estimates_.find(Goal(relation, adornment)); known != estimates_.end()) return known->second;
+  if (const auto known = estimates_.find(Goal(relation, adornment)); known != estimates_.end())
+    return known->second;
 
   Estimate base;  // Over the rules that do not recurse.
   Estimate step;  // Over those that do.
@@ -195,7 +206,8 @@ Planner::Estimate Planner::estimate(gdl::RelationId relation, Adornment adornmen
         recurses |= call.recursive;
       }
       const auto is_constant = [](const Pattern& argument) { return argument.kind == Pattern::Kind::ground; };
-      const double chance = std::ranges::any_of(supplied(given, rule.head.arguments), is_constant) ? constant_matches : 1;
+      const double chance =
+          std::ranges::any_of(supplied(given, rule.head.arguments), is_constant) ? constant_matches : 1;
       Estimate& sum = recurses ? step : base;
       sum.rows += chance * body.total.rows;
       sum.cost += 1 + (chance * body.total.cost);
@@ -204,9 +216,11 @@ Planner::Estimate Planner::estimate(gdl::RelationId relation, Adornment adornmen
   Estimate result = base;
   if (step.cost > 0) {
     result.rows = std::max(1.0, base.rows) * recursion_growth;
-    result.cost = adornment == Adornment::whole ? base.cost + (result.rows * step.cost) : (base.cost + step.cost) * recursion_growth;
+    result.cost = adornment == Adornment::whole ? base.cost + (result.rows * step.cost)
+                                                : (base.cost + step.cost) * recursion_growth;
   }
-  return estimates_[{relation, adornment}] = {.rows = std::min(most, result.rows), .cost = std::min(most, result.cost)};
+  return estimates_[{relation, adornment}] = {.rows = std::min(most, result.rows),
+                                              .cost = std::min(most, result.cost)};
 }
 
 void Planner::found_too_large(gdl::RelationId relation) {

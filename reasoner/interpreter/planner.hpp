@@ -18,6 +18,9 @@ enum class Adornment : std::uint64_t { whole = 0 };
 /// The arguments that an adornment supplies.
 std::vector<gdl::Pattern> supplied(Adornment adornment, std::span<const gdl::Pattern> arguments);
 
+/// Small programs never need demand, so a test that wants to see it at work has to insist.
+enum class Demand : std::uint8_t { where_it_pays, wherever_possible };
+
 /// Orders each body's literals, and decides for each call whether to compute the relation whole or only
 /// for the arguments at hand.
 ///
@@ -43,7 +46,8 @@ class Planner {
   /// A relation's finished table, or null if it has to be derived.
   using Stored = std::function<const Table*(gdl::RelationId)>;
 
-  Planner(const gdl::Program& program, Stored stored) : program_(&program), stored_(std::move(stored)) {}
+  Planner(const gdl::Program& program, Stored stored, Demand demand)
+      : program_(&program), stored_(std::move(stored)), demand_(demand) {}
 
   Plan plan(const gdl::Rule& rule, Adornment head);
   /// For a body that belongs to no stratum, and will be run many times.
@@ -60,14 +64,15 @@ class Planner {
   enum class Strategy : std::uint8_t { as_written, greedy };
 
   /// `repeats` guesses how often the body is entered.
-  Plan order(std::span<const gdl::Literal> body, const gdl::VariableSet& bound, std::optional<gdl::StratumId> stratum,
-             double repeats);
-  Plan order(std::span<const gdl::Literal> body, gdl::VariableSet bound, std::optional<gdl::StratumId> stratum,
-             double repeats, Strategy strategy);
+  Plan order(std::span<const gdl::Literal> body, const gdl::VariableSet& bound,
+             std::optional<gdl::StratumId> stratum, double repeats);
+  Plan order(std::span<const gdl::Literal> body, gdl::VariableSet bound,
+             std::optional<gdl::StratumId> stratum, double repeats, Strategy strategy);
   double fan_out(const Table& table, const gdl::Atom& atom, const gdl::VariableSet& bound);
 
   const gdl::Program* program_;
   Stored stored_;
+  Demand demand_;
   absl::flat_hash_map<std::pair<gdl::RelationId, Adornment>, Estimate> estimates_;
   absl::flat_hash_map<std::vector<std::uint64_t>, double> fan_outs_;
 };

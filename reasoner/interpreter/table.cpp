@@ -72,7 +72,8 @@ void Table::clear() {
 
 Index& Table::index(const std::vector<std::uint32_t>& columns) {
   if (columns == whole_rows_.columns_) return whole_rows_;
-  const auto known = std::ranges::find_if(indexes_, [&](const auto& index) { return index->columns_ == columns; });
+  const auto known =
+      std::ranges::find_if(indexes_, [&](const auto& index) { return index->columns_ == columns; });
   return known != indexes_.end() ? **known : *indexes_.emplace_back(std::make_unique<Index>(*this, columns));
 }
 

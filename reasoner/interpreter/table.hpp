@@ -22,7 +22,8 @@ class Table;
 /// Finds a table's rows by the values in some columns. It catches up with new rows when it is asked.
 class Index {
  public:
-  Index(const Table& table, std::vector<std::uint32_t> columns) : table_(&table), columns_(std::move(columns)) {}
+  Index(const Table& table, std::vector<std::uint32_t> columns)
+      : table_(&table), columns_(std::move(columns)) {}
 
   /// The newest row whose key columns hold `key(0)`, `key(1)`, ...
   template <class Key>

@@ -13,11 +13,18 @@ constexpr std::uint32_t not_again = ~std::uint32_t{0};
 class Allocator {
  public:
   Allocator(const Block& block, std::size_t registers, std::size_t first_spill)
-      : operations_(&block.operations), values_(operations_->size()), later_uses_(operations_->size()), holders_(registers), first_spill_(first_spill), result_{.slots = first_spill} {
+      : operations_(&block.operations),
+        values_(operations_->size()),
+        later_uses_(operations_->size()),
+        holders_(registers),
+        first_spill_(first_spill),
+        result_{.slots = first_spill} {
     for (const ValueId id : operations_->ids() | std::views::reverse) {
       const Operation& operation = (*operations_)[id];
-      for (std::size_t i = 0; i < operation.arity; ++i) later_uses_[id].at(i) = values_[operation.values.at(i)].next_use;
-      for (const ValueId operand : operation.operands()) values_[operand].next_use = static_cast<std::uint32_t>(id);
+      for (std::size_t i = 0; i < operation.arity; ++i)
+        later_uses_[id].at(i) = values_[operation.values.at(i)].next_use;
+      for (const ValueId operand : operation.operands())
+        values_[operand].next_use = static_cast<std::uint32_t>(id);
       if (operation.input) inputs_[*operation.input] = id;
       values_[id].slot = operation.input;
     }
@@ -38,7 +45,9 @@ class Allocator {
     std::optional<Slot> slot;
   };
 
-  void copy(Location to, Location from) { result_.instructions.push_back({.result = to, .operands = {from}}); }
+  void copy(Location to, Location from) {
+    result_.instructions.push_back({.result = to, .operands = {from}});
+  }
 
   [[nodiscard]] Location location(ValueId id) const {
     return values_[id].held.value_or(Location::of(values_[id].slot.value_or(Slot{})));
@@ -109,18 +118,23 @@ class Allocator {
     return use == not_again || (rival && std::uint64_t{use - now_} * 3 >= idleness(*rival));
   }
 
-  /// The operands' positions in the instruction: last the one to read from memory, first the one to overwrite.
+  /// The operands' positions in the instruction: last the one to read from memory, first the one to
+  /// overwrite.
   [[nodiscard]] std::array<std::size_t, 3> arrange(ValueId id) const {
     const Operation& operation = (*operations_)[id];
     std::array<std::size_t, 3> order{0, 1, 2};
     const auto used = std::span(order).first(operation.arity);
     if (used.size() < 2) return order;
-    const auto unheld_longest = [&](std::size_t i) { return std::pair(!values_[operation.values.at(i)].held, later_uses_[id].at(i)); };
+    const auto unheld_longest = [&](std::size_t i) {
+      return std::pair(!values_[operation.values.at(i)].held, later_uses_[id].at(i));
+    };
     std::iter_swap(std::ranges::max_element(used, {}, unheld_longest), used.end() - 1);
     if (used.size() < 3) return order;
     const bool last_is_held = values_[operation.values.at(order[2])].held.has_value();
     const auto candidates = used.first(last_is_held ? 3 : 2);
-    std::iter_swap(std::ranges::max_element(candidates, {}, [&](std::size_t i) { return later_uses_[id].at(i); }), used.begin());
+    std::iter_swap(
+        std::ranges::max_element(candidates, {}, [&](std::size_t i) { return later_uses_[id].at(i); }),
+        used.begin());
     return order;
   }
 
@@ -142,12 +156,14 @@ class Allocator {
     // Reuse the first operand's register if it is done with, or can be read again and is not needed soon.
     const ValueId first = operation.values.at(order[0]);
     const std::uint32_t again = later_uses_[id].at(order[0]);
-    const bool overwrite = operation.arity > 0 && (again == not_again || (values_[first].slot && is_far(again)));
+    const bool overwrite =
+        operation.arity > 0 && (again == not_again || (values_[first].slot && is_far(again)));
     gate.result = overwrite ? gate.operands[0] : take_register();
     if (operation.arity == 3 && !overwrite) copy(gate.result, std::exchange(gate.operands[0], gate.result));
     if (gate.arity != 1 || gate.table != input_tables[0] || !overwrite) result_.instructions.push_back(gate);
 
-    for (std::size_t i = 0; i < operation.arity; ++i) values_[operation.values.at(i)].next_use = later_uses_[id].at(i);
+    for (std::size_t i = 0; i < operation.arity; ++i)
+      values_[operation.values.at(i)].next_use = later_uses_[id].at(i);
     for (const ValueId operand : operation.operands()) release_if_dead(operand);
     evict(gate.result);
     hold(id, gate.result);
@@ -157,7 +173,8 @@ class Allocator {
 
   void store(ValueId id, Slot slot) {
     // The slot's old value moves to a register first, if the block is not done with it.
-    if (const auto input = inputs_.find(slot); input != inputs_.end() && values_[input->second].next_use != not_again) {
+    if (const auto input = inputs_.find(slot);
+        input != inputs_.end() && values_[input->second].next_use != not_again) {
       const std::uint32_t next_use = std::exchange(values_[id].next_use, now_);
       load(input->second);
       values_[input->second].slot.reset();

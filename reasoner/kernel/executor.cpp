@@ -25,8 +25,9 @@ Executor default_executor() {
   if (wanted == nullptr || *wanted == '\0') return executors.front();
   const auto named = std::ranges::find(executors, std::string_view(wanted), &Executor::name);
   if (named != executors.end()) return *named;
-  throw std::invalid_argument(fmt::format("{} is `{}`, but this machine has: {}", executor_variable, wanted,
-                                          fmt::join(executors | std::views::transform(&Executor::name), ", ")));
+  throw std::invalid_argument(
+      fmt::format("{} is `{}`, but this machine has: {}", executor_variable, wanted,
+                  fmt::join(executors | std::views::transform(&Executor::name), ", ")));
 }
 
 }  // namespace ruletick::reasoner

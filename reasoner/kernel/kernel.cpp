@@ -14,7 +14,8 @@ Kernel::Kernel(const Circuit& circuit, const KernelPlan& plan, const Executor& e
     for (const Block& block : blocks) {
       const Allocation allocation = allocate_registers(block, executor.registers, scheduled.slots);
       if (allocation.instructions.empty()) continue;
-      stage.push_back({.code = executor.translate(allocation.instructions), .repeat_while = block.repeat_while});
+      stage.push_back(
+          {.code = executor.translate(allocation.instructions), .repeat_while = block.repeat_while});
       size_.slots = std::max(size_.slots, allocation.slots);
       for (const Instruction& instruction : allocation.instructions) {
         size_.gates += instruction.kind == Instruction::Kind::gate ? 1 : 0;

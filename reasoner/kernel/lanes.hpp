@@ -21,11 +21,14 @@ struct alignas(64) Lanes {
   static Lanes first(std::size_t count) {
     Lanes lanes;
     std::fill_n(lanes.words.begin(), count / word_bits, ~std::uint64_t{0});
-    if (count % word_bits != 0) lanes.words[count / word_bits] = (std::uint64_t{1} << (count % word_bits)) - 1;
+    if (count % word_bits != 0)
+      lanes.words[count / word_bits] = (std::uint64_t{1} << (count % word_bits)) - 1;
     return lanes;
   }
 
-  [[nodiscard]] bool test(std::size_t lane) const { return ((words[lane / word_bits] >> (lane % word_bits)) & 1U) != 0; }
+  [[nodiscard]] bool test(std::size_t lane) const {
+    return ((words[lane / word_bits] >> (lane % word_bits)) & 1U) != 0;
+  }
   void set(std::size_t lane) { words[lane / word_bits] |= std::uint64_t{1} << (lane % word_bits); }
 
   [[nodiscard]] bool any() const {
@@ -37,7 +40,8 @@ struct alignas(64) Lanes {
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (std::size_t i = 0; i < words.size(); ++i) {
-      for (std::uint64_t rest = words[i]; rest != 0; rest &= rest - 1) visit((i * word_bits) + std::countr_zero(rest));
+      for (std::uint64_t rest = words[i]; rest != 0; rest &= rest - 1)
+        visit((i * word_bits) + std::countr_zero(rest));
     }
   }
 

@@ -19,8 +19,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr auto coefficients = [] {
   std::array<std::array<std::uint64_t, 4>, 256> all{};
   for (unsigned table = 0; table < all.size(); ++table) {
-    const auto at = [&](unsigned a, unsigned b) { return std::uint64_t{0} - ((table >> ((4 * a) + (2 * b))) & 1U); };
-    all.at(table) = {at(0, 0), at(0, 0) ^ at(1, 0), at(0, 0) ^ at(0, 1), at(0, 0) ^ at(0, 1) ^ at(1, 0) ^ at(1, 1)};
+    const auto at = [&](unsigned a, unsigned b) {
+      return std::uint64_t{0} - ((table >> ((4 * a) + (2 * b))) & 1U);
+    };
+    all.at(table) = {at(0, 0), at(0, 0) ^ at(1, 0), at(0, 0) ^ at(0, 1),
+                     at(0, 0) ^ at(0, 1) ^ at(1, 0) ^ at(1, 1)};
   }
   return all;
 }();
@@ -40,7 +43,8 @@ void interpret(std::span<const Instruction> instructions, const std::array<Lanes
     for (std::size_t at = 0; at < lane_count / Lanes::word_bits; at += hn::Lanes(tag)) {
       const auto a = hn::Load(tag, first + at);
       const auto b = hn::Load(tag, second + at);
-      hn::Store(hn::Xor(hn::Xor(k0, hn::And(k1, a)), hn::And(b, hn::Xor(k2, hn::And(k3, a)))), tag, result + at);
+      hn::Store(hn::Xor(hn::Xor(k0, hn::And(k1, a)), hn::And(b, hn::Xor(k2, hn::And(k3, a)))), tag,
+                result + at);
     }
   }
 }
@@ -61,9 +65,12 @@ constexpr std::size_t registers = 64;
 
 class InterpretedCode final : public Code {
  public:
-  explicit InterpretedCode(std::span<const Instruction> instructions) : instructions_(instructions.begin(), instructions.end()) {}
+  explicit InterpretedCode(std::span<const Instruction> instructions)
+      : instructions_(instructions.begin(), instructions.end()) {}
 
-  static std::unique_ptr<Code> make(std::span<const Instruction> instructions) { return std::make_unique<InterpretedCode>(instructions); }
+  static std::unique_ptr<Code> make(std::span<const Instruction> instructions) {
+    return std::make_unique<InterpretedCode>(instructions);
+  }
   void run(Lanes* memory) const override {
     std::array<Lanes, registers> file;
     HWY_DYNAMIC_DISPATCH(interpret)(instructions_, {file.data(), memory});

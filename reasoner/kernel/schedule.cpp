@@ -27,7 +27,9 @@ class Order {
         const NodeId gate = candidates.back();
         candidates.pop_back();
         const std::span<const NodeId> leaves = (*cuts_)[gate].leaves();
-        if (!uses_[gate].pending || std::ranges::any_of(leaves, [&](NodeId leaf) { return uses_[leaf].pending; })) continue;
+        if (!uses_[gate].pending ||
+            std::ranges::any_of(leaves, [&](NodeId leaf) { return uses_[leaf].pending; }))
+          continue;
         order.push_back(gate);
         uses_[gate].pending = false;
         if (uses_[gate].count == 1) candidates.push_back(uses_[gate].last());
@@ -60,7 +62,13 @@ class Order {
 class Scheduler {
  public:
   Scheduler(const Circuit& circuit, const KernelPlan& plan, std::size_t width)
-      : circuit_(&circuit), cuts_(map_to_cuts(circuit, plan.roots(), width)), order_(cuts_), homes_(cuts_.size()), depths_(cuts_.size()), seen_(cuts_.size()), slots_(plan.reserved_slots) {
+      : circuit_(&circuit),
+        cuts_(map_to_cuts(circuit, plan.roots(), width)),
+        order_(cuts_),
+        homes_(cuts_.size()),
+        depths_(cuts_.size()),
+        seen_(cuts_.size()),
+        slots_(plan.reserved_slots) {
     for (const Port& input : plan.inputs) homes_[input.signal.node()] = {.ready = true, .slot = input.slot};
     for (const NodeId id : cuts_.ids()) {
       for (const NodeId leaf : cuts_[id].leaves()) depths_[id] = std::max(depths_[id], depths_[leaf] + 1);
@@ -116,7 +124,9 @@ class Scheduler {
     for (const Signal root : roots) {
       for (Nodes stack{root.node()}; !stack.empty();) {
         const NodeId id = stack.back();
-        const auto is_missing = [&](NodeId n) { return node(n).is_gate() && !homes_[n].ready && seen_[n] != search_; };
+        const auto is_missing = [&](NodeId n) {
+          return node(n).is_gate() && !homes_[n].ready && seen_[n] != search_;
+        };
         auto leaves = cuts_[id].leaves() | std::views::filter(is_missing);
         if (is_missing(id) && !leaves.empty()) {
           stack.push_back(*std::ranges::max_element(leaves, {}, [&](NodeId leaf) { return depths_[leaf]; }));
@@ -142,8 +152,13 @@ class Scheduler {
         if (homes_[cut.nodes.at(i)].negated) inputs.at(i) = ~inputs.at(i);
       }
       Home& home = homes_[id];
-      operation.table = apply(home.negated ? TruthTable(~cut.table) : cut.table, inputs[0], inputs[1], inputs[2]);
-      home = {.ready = true, .negated = home.negated, .origin = current(), .block = current(), .value = add(std::move(operation))};
+      operation.table =
+          apply(home.negated ? TruthTable(~cut.table) : cut.table, inputs[0], inputs[1], inputs[2]);
+      home = {.ready = true,
+              .negated = home.negated,
+              .origin = current(),
+              .block = current(),
+              .value = add(std::move(operation))};
     }
   }
 
@@ -178,7 +193,8 @@ class Scheduler {
     const IdVector<NodeId, bool> cone = circuit_->cone(roots);
     std::map<LoopId, Nodes> loops;
     for (const NodeId id : cone.ids()) {
-      if (cone[id] && node(id).kind == Circuit::Kind::latch && !homes_[id].ready) loops[node(id).loop].push_back(id);
+      if (cone[id] && node(id).kind == Circuit::Kind::latch && !homes_[id].ready)
+        loops[node(id).loop].push_back(id);
     }
     for (const auto& [loop, latches] : loops) add_loop(loop, latches);
   }
@@ -202,7 +218,9 @@ class Scheduler {
     for (std::size_t i = 0; i < latches.size(); ++i) {
       add_gates({&definitions[i], 1});
       const auto [a, b, c] = input_tables;
-      const ValueId step = add({.table = TruthTable(a ^ b), .arity = 2, .values = {value_of(definitions[i]), value_of(latches[i])}});
+      const ValueId step = add({.table = TruthTable(a ^ b),
+                                .arity = 2,
+                                .values = {value_of(definitions[i]), value_of(latches[i])}});
       difference = add({.table = TruthTable(a | b), .arity = 2, .values = {difference, step}});
       store({definitions[i], slots[i]});
     }

@@ -27,7 +27,9 @@ struct KernelPlan {
   std::size_t reserved_slots = 0;  ///< The caller's. The kernel's own come after them.
 
   /// A new input of the circuit, which is read from the slot.
-  Signal read(Circuit& circuit, Slot slot) { return inputs.emplace_back(Port{circuit.add_input(), slot}).signal; }
+  Signal read(Circuit& circuit, Slot slot) {
+    return inputs.emplace_back(Port{circuit.add_input(), slot}).signal;
+  }
   [[nodiscard]] Signals roots() const;
 };
 

@@ -60,14 +60,17 @@ class Avx512 : public Assembler {
   void choose_bases(std::span<const Instruction> instructions) {
     std::map<std::uint32_t, std::size_t> traffic;
     for (const Instruction& instruction : instructions) {
-      for (const Location location : {instruction.result, instruction.operands[0], instruction.operands[1], instruction.operands[2]}) {
+      for (const Location location :
+           {instruction.result, instruction.operands[0], instruction.operands[1], instruction.operands[2]}) {
         if (location.in_memory) ++traffic[location.number / window_slots];
       }
     }
     for (const Xbyak::Reg64& base : {rax, rcx, rdx, rsi, r8, r9, r10, r11}) {
       if (traffic.empty()) break;
-      const auto busiest = std::ranges::max_element(traffic, {}, [](const auto& entry) { return entry.second; });
-      lea(base, ptr[rdi + ((std::size_t{busiest->first} * window_slots) + (window_slots / 2)) * sizeof(Lanes)]);
+      const auto busiest =
+          std::ranges::max_element(traffic, {}, [](const auto& entry) { return entry.second; });
+      lea(base,
+          ptr[rdi + ((std::size_t{busiest->first} * window_slots) + (window_slots / 2)) * sizeof(Lanes)]);
       bases_.emplace(busiest->first, base);
       traffic.erase(busiest);
     }
@@ -76,7 +79,8 @@ class Avx512 : public Assembler {
   Xbyak::Address address(Location slot) {
     const auto base = bases_.find(slot.number / window_slots);
     if (base == bases_.end()) return zword[rdi + slot.number * sizeof(Lanes)];
-    return zword[base->second + (slot.number % window_slots) * sizeof(Lanes) - (window_slots / 2) * sizeof(Lanes)];
+    return zword[base->second + (slot.number % window_slots) * sizeof(Lanes) -
+                 (window_slots / 2) * sizeof(Lanes)];
   }
 
   void translate(const Instruction& instruction, const Xbyak::Operand& last) {
@@ -169,7 +173,9 @@ class GeneratedCode final : public Code {
   explicit GeneratedCode(std::span<const Instruction> instructions)
       : generator_(instructions), entry_(generator_.template getCode<void (*)(Lanes*)>()) {}
 
-  static std::unique_ptr<Code> make(std::span<const Instruction> instructions) { return std::make_unique<GeneratedCode>(instructions); }
+  static std::unique_ptr<Code> make(std::span<const Instruction> instructions) {
+    return std::make_unique<GeneratedCode>(instructions);
+  }
   void run(Lanes* memory) const override { entry_(memory); }
 
  private:
@@ -184,8 +190,14 @@ std::vector<Executor> x86_executors() {
   using Xbyak::util::Cpu;
   const Cpu cpu;
   std::vector<Executor> executors;
-  if (cpu.has(Cpu::tAVX512F)) executors.push_back({.name = "avx512", .gate_width = 3, .registers = 32, .translate = GeneratedCode<Avx512>::make});
-  if (cpu.has(Cpu::tAVX2)) executors.push_back({.name = "avx2", .gate_width = 2, .registers = Avx2::registers, .translate = GeneratedCode<Avx2>::make});
+  if (cpu.has(Cpu::tAVX512F))
+    executors.push_back(
+        {.name = "avx512", .gate_width = 3, .registers = 32, .translate = GeneratedCode<Avx512>::make});
+  if (cpu.has(Cpu::tAVX2))
+    executors.push_back({.name = "avx2",
+                         .gate_width = 2,
+                         .registers = Avx2::registers,
+                         .translate = GeneratedCode<Avx2>::make});
   return executors;
 }
 
