@@ -13,5 +13,5 @@ target_link_libraries(ruletick_cli PRIVATE ruletick::games CLI11::CLI11 nlohmann
 
 add_executable(ruletick main.cpp)
 target_link_libraries(ruletick PRIVATE ruletick::cli)
-ruletick_warnings(ruletick)
+ruletick_strict(ruletick)
 set_target_properties(ruletick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

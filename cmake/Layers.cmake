@@ -1,6 +1,14 @@
-function(ruletick_warnings target)
+function(ruletick_strict target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
+
+  # clang-tidy spends its time in the libraries' headers, so the lint preset joins each folder's sources.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${target}_${folder})
+  endforeach()
 endfunction()
 
 # Makes the current folder the library ruletick::NAME. Its include path holds a link to this folder
@@ -13,5 +21,5 @@ function(ruletick_layer name)
   add_library(ruletick_${name} STATIC ${ARGN})
   add_library(ruletick::${name} ALIAS ruletick_${name})
   target_include_directories(ruletick_${name} PUBLIC ${include_root})
-  ruletick_warnings(ruletick_${name})
+  ruletick_strict(ruletick_${name})
 endfunction()

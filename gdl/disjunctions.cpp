@@ -71,7 +71,10 @@ class Lowering {
   }
 
  private:
-  [[nodiscard]] VariableSet no_variables() const { return VariableSet(clause_->variables.size()); }
+  [[nodiscard]] VariableSet no_variables() const {
+    VariableSet none(clause_->variables.size());
+    return none;
+  }
 
   static void add_mentioned(const Formula& formula, VariableSet& set) {
     for_each_literal(formula, [&](const Literal& literal) { add_variables(literal.atom.arguments, set); });

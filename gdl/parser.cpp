@@ -29,16 +29,16 @@ struct TreeBuilder {
 namespace grammar {
 
 const auto on_word = [](auto& context) {
-  TreeBuilder& tree = x3::get<TreeBuilder>(context);
+  auto& tree = x3::get<TreeBuilder>(context);
   tree.open.back().items.push_back({.span = tree.span(x3::_attr(context))});
 };
 const auto on_open = [](auto& context) {
-  TreeBuilder& tree = x3::get<TreeBuilder>(context);
+  auto& tree = x3::get<TreeBuilder>(context);
   tree.open.push_back({.span = tree.span(x3::_attr(context))});
   x3::_pass(context) = tree.open.size() <= max_nesting + 1;
 };
 const auto on_close = [](auto& context) {
-  TreeBuilder& tree = x3::get<TreeBuilder>(context);
+  auto& tree = x3::get<TreeBuilder>(context);
   Expression list = std::move(tree.open.back());
   tree.open.pop_back();
   list.span.end = tree.span(x3::_attr(context)).end;
@@ -55,7 +55,7 @@ const x3::rule<struct List> list = "list";
 const auto word = x3::raw[x3::lexeme[+letter]][on_word];
 // Rules do not nest, so one that starts inside a list shows that the list was left open.
 const auto rule_start = '(' >> x3::lexeme["<=" >> !letter];
-const auto list_def = x3::raw['('][on_open] > *(word | (!rule_start >> list)) > x3::raw[')'][on_close];
+const auto list_def = (x3::raw['('][on_open] > *(word | (!rule_start >> list))) > x3::raw[')'][on_close];
 BOOST_SPIRIT_DEFINE(list)
 
 }  // namespace grammar

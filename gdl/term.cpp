@@ -61,7 +61,7 @@ Term TermPool::compound(SymbolId functor, std::span<const Term> arguments) const
   return *compounds_.lazy_emplace(Compound(functor, arguments), [&](const auto& construct) {
     Term* header = std::pmr::polymorphic_allocator<Term>(&arena_).allocate(arguments.size() + 1);
     std::construct_at(header)->bits_ = (std::uint64_t{arguments.size()} << 32U) | index(functor);
-    std::uninitialized_copy(arguments.begin(), arguments.end(), header + 1);
+    std::ranges::uninitialized_copy(arguments, std::span(header + 1, arguments.size()));
     Term term;
     term.bits_ = std::bit_cast<std::uint64_t>(header);
     construct(term);

@@ -30,6 +30,8 @@ ruletick_layer(reasoner
   kernel/portable.cpp
   kernel/schedule.cpp)
 target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup Boost::headers hwy::hwy)
+# Highway includes these in themselves, once for each instruction set.
+set_source_files_properties(kernel/lanes.cpp kernel/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RULETICK_X86)
   target_sources(ruletick_reasoner PRIVATE kernel/x86.cpp)

@@ -13,5 +13,5 @@ add_executable(ruletick_tests
   tiger_dogs_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ruletick_tests PRIVATE ruletick::cli ruletick::games GTest::gtest_main TBB::tbb)
-ruletick_warnings(ruletick_tests)
+ruletick_strict(ruletick_tests)
 gtest_discover_tests(ruletick_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -4,6 +4,26 @@
 #include <queue>
 
 namespace ruletick::reasoner {
+namespace {
+
+struct Uses {
+  std::vector<std::uint32_t> cubes;
+  std::size_t remaining = 0;
+};
+
+absl::flat_hash_map<Signal, Uses> find_uses(const std::vector<Cube>& cubes) {
+  absl::flat_hash_map<Signal, Uses> uses;
+  for (std::uint32_t i = 0; i < cubes.size(); ++i) {
+    for (const Signal signal : cubes[i]) {
+      Uses& of_signal = uses[signal];
+      of_signal.cubes.push_back(i);
+      ++of_signal.remaining;
+    }
+  }
+  return uses;
+}
+
+}  // namespace
 
 Cube take_common(std::vector<Cube>& cubes) {
   Cube common = cubes.front();
@@ -18,18 +38,7 @@ Signal sum_of_products(Circuit& circuit, std::vector<Cube> cubes) {
   if (cubes.size() <= 1) return cubes.empty() ? never : circuit.all_of(cubes.front());
   if (std::ranges::any_of(cubes, &Cube::empty)) return always;
 
-  struct Uses {
-    std::vector<std::uint32_t> cubes;
-    std::size_t remaining = 0;
-  };
-  absl::flat_hash_map<Signal, Uses> uses;
-  for (std::uint32_t i = 0; i < cubes.size(); ++i) {
-    for (const Signal signal : cubes[i]) {
-      Uses& of_signal = uses[signal];
-      of_signal.cubes.push_back(i);
-      ++of_signal.remaining;
-    }
-  }
+  absl::flat_hash_map<Signal, Uses> uses = find_uses(cubes);
   std::priority_queue<std::pair<std::size_t, Signal>> commonest;
   for (const auto& [signal, of_signal] : uses) {
     if (of_signal.remaining > 1) commonest.emplace(of_signal.remaining, signal);

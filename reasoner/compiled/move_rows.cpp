@@ -37,7 +37,7 @@ class Arranger {
 
   void split(std::size_t begin, std::size_t end) {
     const std::size_t size = end - begin;
-    if (size <= longest_ + (longest_ / 2)) {
+    if (size <= longest_) {
       add(begin, end);
       return;
     }

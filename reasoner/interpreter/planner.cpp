@@ -36,7 +36,8 @@ Adornment adornment_of(const gdl::Atom& atom, const VariableSet& bound, bool rec
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < std::min(atom.arguments.size(), adornment_bits); ++i) {
     const Pattern& argument = atom.arguments[i];
-    if (gdl::all_bound({&argument, 1}, bound) && !(recursive && argument.kind == Pattern::Kind::compound)) {
+    const bool builds_term = recursive && argument.kind == Pattern::Kind::compound;
+    if (gdl::all_bound({&argument, 1}, bound) && !builds_term) {
       bits |= std::uint64_t{1} << i;
     }
   }
@@ -60,7 +61,8 @@ double open_share(const gdl::Atom& atom, Adornment adornment, const VariableSet&
 void describe(std::span<const Pattern> patterns, const VariableSet& bound, std::vector<std::uint64_t>& key) {
   for (const Pattern& pattern : patterns) {
     const bool variable = pattern.kind == Pattern::Kind::variable;
-    key.push_back(variable ? (bound[pattern.variable] ? 0 : 2) : pattern.term.bits());
+    key.push_back(variable ? 0 : pattern.term.bits());
+    key.push_back(variable && bound[pattern.variable] ? 1 : 0);
     key.push_back(pattern.arguments.size());
     describe(pattern.arguments, bound, key);
   }

@@ -19,7 +19,7 @@ class Assembler : public Xbyak::CodeGenerator {
       : Xbyak::CodeGenerator(overhead + (instructions * longest_translation), Xbyak::DontSetProtectRWE) {}
   Assembler(const Assembler&) = delete;
   Assembler& operator=(const Assembler&) = delete;
-  ~Assembler() override { setProtectModeRW(false); }  // The allocator takes the pages back.
+  ~Assembler() override { protect(top_, maxSize_, PROTECT_RW); }  // The allocator takes the pages back.
 
   void seal() {
     vzeroupper();
