@@ -6,6 +6,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "gdl/extensions/emitter.hpp"
 #include "gdl/stratification.hpp"
 
 namespace ruletick::gdl {
@@ -19,6 +20,16 @@ void for_each_in_context(const Formula& formula, const Binds& binds, VariableSet
   add_certain_variables(formula, binds, bound);
   if (formula.kind == Formula::Kind::literal) visit(formula.literal, bound);
   for (const Formula& part : formula.parts) for_each_in_context(part, binds, bound, visit);
+}
+
+const char* why_it_cannot_supply(const Literal& literal) {
+  if (literal.kind == Literal::Kind::negative)
+    return "a negated literal can test a variable but cannot supply its values";
+  if (literal.kind == Literal::Kind::fold)
+    return "a variable that an aggregate shares with its rule must be bound outside it";
+  if (!literal.supplies()) return "`distinct` can compare values but cannot supply them";
+  return "arithmetic and comparisons need their operands' values; `=` gives its left side the value of its "
+         "right";
 }
 
 class Checker {
@@ -59,6 +70,9 @@ class Checker {
     }
     forbid(keyword::init, {keyword::truth, keyword::does, keyword::legal, keyword::goal, keyword::terminal},
            "it is settled before there is any state");
+    if (const std::optional<RelationId> cell = description_->declarations.cell;
+        cell && description_->relations[*cell].is_given)
+      forbid(keyword::init, {*cell}, "an unbounded grid has no end of them; use `range`");
   }
 
  private:
@@ -106,48 +120,67 @@ class Checker {
     return understood;
   }
 
+  [[nodiscard]] VariableSet inputs_of(const Clause& clause) const {
+    VariableSet inputs(clause.variables.size());
+    add_variables(
+        std::span(clause.head.arguments).first(description_->relations[clause.head.relation].inputs), inputs);
+    return inputs;
+  }
+
+  void report_unbound(const Clause& clause, const Pattern& use, bool mentioned, const char* reason) {
+    const std::string_view written = use.span.text();
+    const std::string_view variable = written.starts_with('?') ? written : clause.variables[use.variable];
+    if (mentioned) {
+      report(
+          use.span, fmt::format("variable `{}` is bound in only some branches of an `or`", variable),
+          fmt::format("mention `{}` in every branch, or in a positive literal outside the `or`", variable));
+    } else {
+      report(use.span, fmt::format("variable `{}` is never bound", variable),
+             fmt::format("add a positive literal that mentions `{}`", variable));
+      diagnostics_->back().notes.push_back({reason});
+    }
+  }
+
   void check_safety(const Clause& clause) {
     VariableSet mentioned(clause.variables.size());
+    VariableSet computed(clause.variables.size());
     for_each_literal(clause.body, [&](const Literal& literal) {
-      if (literal.binds()) add_variables(literal.atom.arguments, mentioned);
+      if (!literal.supplies()) return;
+      add_variables(std::span(literal.atom.arguments).subspan(literal.input_count),
+                    literal.input_count == 0 ? mentioned : computed);
     });
+    VariableSet bound = inputs_of(clause);
+    add_certain_variables(clause.body, &Literal::supplies, bound);
     VariableSet reported(clause.variables.size());
-    const auto require = [&](const Atom& atom, const VariableSet& bound, const char* reason) {
-      for_each_variable(atom.arguments, [&](const Pattern& use) {
-        if (bound[use.variable] || reported[use.variable]) return;
-        reported[use.variable] = true;
-        const std::string_view variable = use.span.text();
-        if (mentioned[use.variable]) {
-          report(use.span, fmt::format("variable `{}` is bound in only some branches of an `or`", variable),
-                 fmt::format("mention `{}` in every branch, or in a positive literal outside the `or`",
-                             variable));
-        } else {
-          report(use.span, fmt::format("variable `{}` is never bound", variable),
-                 fmt::format("add a positive literal that mentions `{}`", variable));
-          diagnostics_->back().notes.push_back({reason});
-        }
-      });
-    };
-    VariableSet bound(clause.variables.size());
-    add_certain_variables(clause.body, &Literal::binds, bound);
-    require(clause.head, bound,
-            "a head takes its values from positive literals; `not` and `distinct` only test them");
-    for_each_in_context(clause.body, &Literal::binds, bound,
-                        [&](const Literal& literal, const VariableSet& known) {
-                          require(literal.atom, known,
-                                  literal.has_relation()
-                                      ? "a negated literal can test a variable but cannot supply its values"
-                                      : "`distinct` can compare values but cannot supply them");
-                        });
+    // A computed variable is most often unbound because an operand is, and then that alone is reported.
+    for (const bool blame_computed : {false, true}) {
+      const auto require = [&](std::span<const Pattern> patterns, const VariableSet& known,
+                               const char* reason) {
+        for_each_variable(patterns, [&](const Pattern& use) {
+          if (known[use.variable] || reported[use.variable] || computed[use.variable] != blame_computed ||
+              is_temporary(clause.variables[use.variable]))
+            return;
+          reported[use.variable] = true;
+          report_unbound(clause, use, mentioned[use.variable], reason);
+        });
+      };
+      require(clause.head.arguments, bound,
+              "a head takes its values from positive literals; `not` and `distinct` only test them");
+      for_each_in_context(clause.body, &Literal::supplies, bound,
+                          [&](const Literal& literal, const VariableSet& known) {
+                            require(literal.inputs(), known, why_it_cannot_supply(literal));
+                          });
+      if (std::ranges::count(reported, true) > 0) return;
+    }
   }
 
   /// Each argument of a recursive literal is ground, an argument of the head, or supplied from outside the
   /// cycle. That keeps terms from growing for ever.
   void check_recursion(const Clause& clause) {
     const auto is_recursive = [&](const Literal& literal) {
-      return literal.binds() && graph_.on_one_cycle(literal.atom.relation, clause.head.relation);
+      return literal.is_positive() && graph_.on_one_cycle(literal.atom.relation, clause.head.relation);
     };
-    const Binds binds = [&](const Literal& literal) { return literal.binds() && !is_recursive(literal); };
+    const Binds binds = [&](const Literal& literal) { return literal.supplies() && !is_recursive(literal); };
     const auto check = [&](const Literal& literal, const VariableSet& bound) {
       if (!is_recursive(literal)) return;
       for (const Pattern& argument : literal.atom.arguments) {
@@ -161,7 +194,7 @@ class Checker {
         return;
       }
     };
-    for_each_in_context(clause.body, binds, VariableSet(clause.variables.size()), check);
+    for_each_in_context(clause.body, binds, inputs_of(clause), check);
   }
 
   /// Reports each literal of `user`'s rules that leads to one of the `banned` relations.
@@ -213,14 +246,17 @@ void check_clauses(Description& description, Diagnostics& diagnostics) {
                 [&](const Clause& clause) { return checker.ignored()[clause.head.relation]; });
 }
 
-void check_game_is_complete(const Description& description, const Source& source, Diagnostics& diagnostics) {
+void check_game_is_complete(const Description& description, Diagnostics& diagnostics) {
+  const Source& source = *description.sources.front();
   const auto lacks = [&](RelationId relation, const char* message, const char* help) {
     const auto defines = [&](const Clause& clause) { return clause.head.relation == relation; };
     if (std::ranges::any_of(description.clauses, defines)) return false;
     diagnostics.push_back(error_at({.source = &source}, message, help));
     return true;
   };
-  if (lacks(keyword::role, "the game has no role", "name each player with `(role NAME)`")) return;
+  if (lacks(keyword::role, "the game has no role",
+            "name each player with `(role NAME)`; a simulation, which has none, says `(use extensions)`"))
+    return;
   lacks(keyword::legal, "no rule makes a move legal", "add a rule with the head `(legal ROLE MOVE)`");
   lacks(keyword::terminal, "no rule ends the game", "add a rule with the head `terminal`");
   lacks(keyword::goal, "no rule gives a goal value", "add rules with the head `(goal ROLE VALUE)`");

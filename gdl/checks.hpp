@@ -12,6 +12,6 @@ namespace ruletick::gdl {
 void check_clauses(Description& description, Diagnostics& diagnostics);
 
 /// Reports the parts that every game needs and this one lacks.
-void check_game_is_complete(const Description& description, const Source& source, Diagnostics& diagnostics);
+void check_game_is_complete(const Description& description, Diagnostics& diagnostics);
 
 }  // namespace ruletick::gdl

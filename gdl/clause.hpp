@@ -17,6 +17,8 @@ struct Formula {
   Kind kind = Kind::all;
   Literal literal;
   std::vector<Formula> parts;
+
+  static Formula of(Literal literal) { return {.kind = Kind::literal, .literal = std::move(literal)}; }
 };
 
 /// A rule as its author wrote it: not checked yet, and perhaps with `or`.
@@ -28,22 +30,19 @@ struct Clause {
 
 /// A rule file between parsing and lowering.
 struct Description {
+  std::vector<std::shared_ptr<const Source>> sources;
+  Declarations declarations;
   IdVector<RelationId, Relation> relations;
   std::vector<Clause> clauses;
 };
-
-/// Reads each expression as a clause. One of the wrong shape is reported and left out.
-Description read_clauses(const std::vector<Expression>& expressions, TermPool& terms,
-                         Diagnostics& diagnostics);
-
-/// Reads a ground term over the symbols that `terms` has. Throws InputError.
-Term read_term(const Expression& expression, const TermPool& terms);
 
 template <class SomeFormula, class Visit>
 void for_each_literal(SomeFormula& formula, const Visit& visit) {
   if (formula.kind == Formula::Kind::literal) visit(formula.literal);
   for (auto& part : formula.parts) for_each_literal(part, visit);
 }
+
+void add_mentioned(const Formula& formula, VariableSet& set);
 
 /// Adds the variables that a literal passing `binds` supplies however the formula's `or`s are resolved.
 void add_certain_variables(const Formula& formula, const std::function<bool(const Literal&)>& binds,

@@ -76,10 +76,6 @@ class Lowering {
     return none;
   }
 
-  static void add_mentioned(const Formula& formula, VariableSet& set) {
-    for_each_literal(formula, [&](const Literal& literal) { add_variables(literal.atom.arguments, set); });
-  }
-
   /// The variables through which one choice meets the rest of its rule.
   [[nodiscard]] VariableSet shared_variables(const Atom& head, const Body& body,
                                              const Formula& choice) const {
@@ -98,13 +94,13 @@ class Lowering {
     Body result;
     result.add(branch);
     VariableSet bound = no_variables();
-    add_certain_variables(branch, &Literal::binds, bound);
+    add_certain_variables(branch, &Literal::supplies, bound);
     for (const VariableId variable : members(shared)) {
       if (bound[variable]) continue;
       const auto binder = std::ranges::find_if(body.literals, [&](const Literal& literal) {
         VariableSet supplied = no_variables();
         add_variables(literal.atom.arguments, supplied);
-        return literal.binds() && supplied[variable];
+        return literal.is_positive() && literal.input_count == 0 && supplied[variable];
       });
       if (binder == body.literals.end()) return std::nullopt;
       result.literals.push_back(*binder);
@@ -115,6 +111,9 @@ class Lowering {
 
   bool replace_by_helper(const Atom& head, Body& body, std::size_t position) {
     const Formula& choice = *body.choices[position];
+    bool computes = false;  // Then it has to stay with the literals that guard it.
+    for_each_literal(choice, [&](const Literal& literal) { computes |= literal.input_count != 0; });
+    if (computes) return false;
     const VariableSet shared = shared_variables(head, body, choice);
     std::vector<Body> branches;
     for (const Formula& part : choice.parts) {
@@ -124,9 +123,10 @@ class Lowering {
     }
     const std::vector<VariableId> arguments = members(shared);
     auto& relations = program_->relations;
-    Atom helper =
-        atom_over(relations.add({.name = fmt::format("or#{}", relations.size()), .arity = arguments.size()}),
-                  arguments);
+    Atom helper = atom_over(
+        relations.add(
+            {.name = fmt::format("or#{}", relations.size()), .arity = arguments.size(), .is_helper = true}),
+        arguments);
     helper.span = head.span;
     for (Body& branch : branches) lower(helper, std::move(branch));
     body.literals.push_back({.atom = std::move(helper)});

@@ -2,42 +2,102 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "gdl/checks.hpp"
-#include "gdl/clause.hpp"
+#include "gdl/clause_reader.hpp"
 #include "gdl/disjunctions.hpp"
+#include "gdl/extensions/declaration_reader.hpp"
+#include "gdl/extensions/families.hpp"
+#include "gdl/extensions/types.hpp"
+#include "gdl/extensions/vectors.hpp"
 #include "gdl/parser.hpp"
 #include "gdl/stratification.hpp"
 
 namespace ruletick::gdl {
+namespace {
 
-LoadResult load_program(std::shared_ptr<const Source> source) {
-  LoadResult result;
-  Diagnostics& diagnostics = result.diagnostics;
-  auto terms = std::make_shared<TermPool>();
-  Description description = read_clauses(parse(*source, diagnostics), *terms, diagnostics);
-  for (const char* wrapper : {"init", "true"})
-    terms->intern(wrapper);  // A position's fluents may come in them.
-  // A sentence that could not be read may be the very one that seems to be missing.
-  if (diagnostics.empty()) check_game_is_complete(description, *source, diagnostics);
-  check_clauses(description, diagnostics);
-  break_negation_cycles(description, diagnostics);
-
-  if (!has_errors(diagnostics)) {
-    Program program{.source = std::move(source),
-                    .terms = std::move(terms),
-                    .relations = std::move(description.relations)};
+void read_description(const Settings& settings, TermPool& terms, Description& description,
+                      Diagnostics& diagnostics) {
+  const Source& source = *description.sources.front();
+  std::vector<Expression> sentences = parse(source, diagnostics);
+  if (uses_extensions(sentences)) {
+    read_with_extensions(std::move(sentences), settings, terms, description, diagnostics);
+    return;
+  }
+  for (const auto& [name, value] : settings.parameters) {
+    diagnostics.push_back({.place = {.file = source.name()},
+                           .message = fmt::format("there is no parameter `{}`: plain GDL has none", name)});
+  }
+  ClauseReader reader(terms, description);
+  for (const Expression& sentence : sentences) {
     try {
-      for (const Clause& clause : description.clauses) remove_disjunctions(clause, program);
-      stratify(program);
-      result.program = std::make_shared<const Program>(std::move(program));
+      reader.read(sentence);
     } catch (const InputError& error) {
       diagnostics.push_back(error.diagnostics().front());
     }
   }
-  std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& d) {
-    return std::tuple(d.severity, d.place.line, d.place.column);
+}
+
+void check_description(Description& description, const TermPool& terms, Diagnostics& diagnostics) {
+  const bool is_simulation = description.declarations.is_simulation;
+  // A sentence that could not be read may be the very one that seems to be missing.
+  const bool is_whole = diagnostics.empty();
+  if (is_whole && !is_simulation) check_game_is_complete(description, diagnostics);
+  if (is_whole && terms.has_numbers()) check_relations_exist(description, diagnostics);
+  check_clauses(description, diagnostics);
+  if (is_whole && is_simulation) split_into_families(description, terms, diagnostics);
+  break_negation_cycles(description, diagnostics);
+}
+
+void lower(const std::vector<Clause>& clauses, Program& program, Diagnostics& diagnostics) {
+  try {
+    for (const Clause& clause : clauses) remove_disjunctions(clause, program);
+    if (program.terms->has_numbers()) flatten_vectors(program, diagnostics);
+    if (program.terms->has_numbers() && !has_errors(diagnostics)) check_types(program, diagnostics);
+    stratify(program);
+  } catch (const InputError& error) {
+    diagnostics.push_back(error.diagnostics().front());
+  }
+}
+
+}  // namespace
+
+LoadResult load_program(std::shared_ptr<const Source> source, const Settings& settings) {
+  LoadResult result;
+  Diagnostics& diagnostics = result.diagnostics;
+  auto terms = std::make_shared<TermPool>();
+  Description description{.sources = {std::move(source)}};
+  read_description(settings, *terms, description, diagnostics);
+  for (const char* wrapper : {"init", "true"})
+    terms->intern(wrapper);  // A position's fluents may come in them.
+  check_description(description, *terms, diagnostics);
+
+  if (!has_errors(diagnostics)) {
+    Program program{.sources = std::move(description.sources),
+                    .terms = std::move(terms),
+                    .declarations = std::move(description.declarations),
+                    .relations = std::move(description.relations)};
+    lower(description.clauses, program, diagnostics);
+    if (!has_errors(diagnostics)) result.program = std::make_shared<const Program>(std::move(program));
+  }
+  // An `or` and a vector multiply a rule's literals, and with them its faults.
+  const auto key = [](const Diagnostic& d) {
+    return std::tie(d.severity, d.place.file, d.place.line, d.place.column);
+  };
+  std::ranges::stable_sort(diagnostics, {}, key);
+  const auto repeats = std::ranges::unique(diagnostics, [&](const Diagnostic& a, const Diagnostic& b) {
+    return key(a) == key(b) && a.message == b.message;
   });
+  diagnostics.erase(repeats.begin(), repeats.end());
   return result;
+}
+
+std::shared_ptr<const Program> require_program(std::shared_ptr<const Source> source,
+                                               const Settings& settings) {
+  LoadResult result = load_program(std::move(source), settings);
+  if (!result.program) throw InputError(std::move(result.diagnostics));
+  return std::move(result.program);
 }
 
 std::vector<std::pair<Term, Span>> read_terms(const Source& source, const TermPool& terms) {

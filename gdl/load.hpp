@@ -13,8 +13,12 @@ struct LoadResult {
   Diagnostics diagnostics;                 ///< Errors, then warnings, each in the file's order.
 };
 
-/// Parses, checks and stratifies a game's rules, reporting every fault that it can.
-LoadResult load_program(std::shared_ptr<const Source> source);
+/// Parses, checks and stratifies a rule file, reporting every fault that it can.
+LoadResult load_program(std::shared_ptr<const Source> source, const Settings& settings = {});
+
+/// The same, but throws InputError with all the diagnostics if there is an error.
+std::shared_ptr<const Program> require_program(std::shared_ptr<const Source> source,
+                                               const Settings& settings = {});
 
 /// Reads ground terms over a program's symbols, with the place of each. Throws InputError.
 std::vector<std::pair<Term, Span>> read_terms(const Source& source, const TermPool& terms);

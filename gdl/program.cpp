@@ -2,37 +2,22 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 namespace ruletick::gdl {
-namespace {
 
-std::string to_kif(const Program& program, const Rule& rule, const std::string& name,
-                   std::span<const Pattern> arguments) {
-  if (arguments.empty()) return name;
-  std::string text = "(" + name;
-  for (const Pattern& pattern : arguments) {
-    text += ' ';
-    text += pattern.kind == Pattern::Kind::variable
-                ? rule.variables[pattern.variable]
-                : to_kif(program, rule, program.terms->text(pattern.term), pattern.arguments);
+Pattern Pattern::of(SymbolId functor, std::vector<Pattern> arguments, const TermPool& terms) {
+  std::vector<Term> values;
+  for (const Pattern& argument : arguments) {
+    if (argument.kind == Kind::ground) values.push_back(argument.term);
   }
-  return text + ")";
+  if (values.size() == arguments.size()) return {.term = terms.compound(functor, values)};
+  return {.kind = Kind::compound, .term = Term(functor), .arguments = std::move(arguments)};
 }
 
-std::string to_kif(const Program& program, const Rule& rule) {
-  std::string text = to_kif(program, rule, program.relations[rule.head.relation].name, rule.head.arguments);
-  for (const Literal& literal : rule.body) {
-    const std::string name =
-        literal.has_relation() ? program.relations[literal.atom.relation].name : "distinct";
-    const std::string atom = to_kif(program, rule, name, literal.atom.arguments);
-    const bool negated = literal.kind == Literal::Kind::negative || literal.kind == Literal::Kind::same;
-    text += negated ? fmt::format(" (not {})", atom) : fmt::format(" {}", atom);
-  }
-  return rule.body.empty() ? text : fmt::format("(<= {})", text);
+std::vector<Pattern> Pattern::parts() const {
+  std::vector<Pattern> result = arguments;
+  for (const Term argument : term.arguments()) result.push_back({.term = argument, .span = span});
+  return result;
 }
-
-}  // namespace
 
 bool operator==(const Pattern& a, const Pattern& b) {
   return a.kind == b.kind && a.term == b.term && a.variable == b.variable && a.arguments == b.arguments;
@@ -76,15 +61,30 @@ bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindi
   });
 }
 
-std::string to_kif(const Program& program) {
-  std::string text;
-  for (const Stratum& stratum : program.strata) {
-    for (const RelationId relation : stratum.relations) {
-      for (const RuleId rule : program.relations[relation].rules)
-        text += to_kif(program, program.rules[rule]) + '\n';
+std::vector<const Literal*> ready_literals(std::span<const Literal* const> remaining,
+                                           const VariableSet& bound) {
+  std::vector<const Literal*> ready;
+  std::ranges::copy_if(remaining, std::back_inserter(ready),
+                       [&](const Literal* literal) { return all_bound(literal->inputs(), bound); });
+  if (std::ranges::none_of(ready, &Literal::may_fail)) return ready;
+
+  VariableSet at_risk(bound.size());
+  const auto is_at_risk = [&](const Literal* literal) {
+    bool found = literal->may_fail;
+    for_each_variable(literal->atom.arguments,
+                      [&](const Pattern& use) { found |= at_risk[use.variable] && !bound[use.variable]; });
+    return found;
+  };
+  for (VariableSet before; before != at_risk;) {
+    before = at_risk;
+    for (const Literal* literal : remaining) {
+      if (literal->input_count != 0 && is_at_risk(literal))
+        add_variables(std::span(literal->atom.arguments).subspan(literal->input_count), at_risk);
     }
   }
-  return text;
+  const Literal* first_risky = *std::ranges::find_if(ready, &Literal::may_fail);
+  std::erase_if(ready, is_at_risk);
+  return ready.empty() ? std::vector{first_risky} : ready;
 }
 
 }  // namespace ruletick::gdl

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "gdl/declarations.hpp"
+#include "gdl/function.hpp"
 #include "gdl/ids.hpp"
 #include "gdl/source.hpp"
 #include "gdl/term.hpp"
@@ -14,9 +16,10 @@
 namespace ruletick::gdl {
 
 enum class VariableId : std::uint32_t {};  ///< Numbered within one rule.
-enum class RelationId : std::uint32_t {};
 enum class RuleId : std::uint32_t {};
 enum class StratumId : std::uint32_t {};
+
+inline constexpr std::size_t max_dimension = 16;
 
 /// A term that may hold variables. A part without any is always one `ground` pattern.
 struct Pattern {
@@ -29,6 +32,12 @@ struct Pattern {
   Span span;
 
   static Pattern of(VariableId variable) { return {.kind = Kind::variable, .variable = variable}; }
+  static Pattern of(double number) { return {.term = Term(number)}; }
+  static Pattern of(SymbolId functor, std::vector<Pattern> arguments, const TermPool& terms);
+
+  [[nodiscard]] bool is_number() const { return kind == Kind::ground && term.is_number(); }
+  /// A compound's arguments, whether it is ground or not.
+  [[nodiscard]] std::vector<Pattern> parts() const;
   /// Ignores spans.
   friend bool operator==(const Pattern& a, const Pattern& b);
 };
@@ -40,17 +49,35 @@ struct Atom {
 };
 
 struct Literal {
-  /// `distinct` and `same` compare their atom's two arguments, and have no relation.
-  enum class Kind : std::uint8_t { positive, negative, distinct, same };
+  enum class Kind : std::uint8_t {
+    positive,
+    negative,
+    distinct,
+    same,
+    evaluate,  ///< The function's operands, then its result unless it is a test.
+    range,     ///< The first, the last, and each whole number from the one to the other.
+    /// The inputs of a helper relation, then the sums of its next columns over the facts with those inputs.
+    /// If the function is `minimum`, then the least row of those columns, and nothing if there is no fact.
+    fold,
+  };
 
   Kind kind = Kind::positive;
   Atom atom;
+  std::uint32_t input_count = 0;
+  Function function{};
+  bool may_fail = false;  ///< With an error, such as a division by zero.
 
-  [[nodiscard]] bool binds() const { return kind == Kind::positive; }
-  [[nodiscard]] bool has_relation() const { return kind == Kind::positive || kind == Kind::negative; }
+  [[nodiscard]] bool is_positive() const { return kind == Kind::positive; }
+  [[nodiscard]] bool has_relation() const { return kind <= Kind::negative || kind == Kind::fold; }
+  /// Whether it can give variables their values.
+  [[nodiscard]] bool supplies() const { return kind == Kind::positive || kind >= Kind::evaluate; }
+  /// The arguments that must have values first.
+  [[nodiscard]] std::span<const Pattern> inputs() const {
+    return std::span(atom.arguments).first(supplies() ? input_count : atom.arguments.size());
+  }
 };
 
-/// `head` holds whenever all of `body` does. Every variable occurs in a positive literal.
+/// `head` holds whenever all of `body` does. Some order of the body gives each literal its inputs.
 struct Rule {
   Atom head;
   std::vector<Literal> body;
@@ -63,7 +90,13 @@ enum class Level : std::uint8_t { constant, state, move };
 /// One name at one arity.
 struct Relation {
   std::string name;
-  std::size_t arity = 0;
+  std::size_t arity = 0;   ///< In columns: a vector has one for each component.
+  std::size_t inputs = 0;  ///< The leading columns that a caller must supply. Only helpers have any.
+  bool is_helper = false;  ///< It stands for a part of a rule.
+  bool is_given = false;   ///< Its facts are a simulation's state, or change with it.
+  /// With the extensions: the dimension of each argument, 0 for what is no vector.
+  std::vector<std::size_t> dimensions;
+  std::vector<bool> numeric;  ///< With the extensions: whether each column holds only numbers.
   Level level = Level::constant;
   StratumId stratum{};
   std::vector<RuleId> rules;
@@ -83,11 +116,14 @@ inline constexpr std::size_t count = 8;
 
 /// Checked rules without `or`. A stratum depends only on itself and on those before it.
 struct Program {
-  std::shared_ptr<const Source> source;
+  std::vector<std::shared_ptr<const Source>> sources;  ///< The file, then what it includes and what was set.
   std::shared_ptr<const TermPool> terms;
+  Declarations declarations;
   IdVector<RelationId, Relation> relations;
   IdVector<RuleId, Rule> rules;
   IdVector<StratumId, Stratum> strata;
+
+  [[nodiscard]] const Source& source() const { return *sources.front(); }
 };
 
 /// A set of one rule's variables.
@@ -116,7 +152,9 @@ using Bindings = IdVector<VariableId, Term>;
 bool match(std::span<const Pattern> patterns, std::span<const Term> terms, Bindings& values,
            VariableSet& bound);
 
-/// The program as KIF, stratum by stratum.
-std::string to_kif(const Program& program);
+/// Which of a body's `remaining` literals may run next. One that may fail waits for all that do not need its
+/// result, so that a test guards a division wherever the two are written.
+std::vector<const Literal*> ready_literals(std::span<const Literal* const> remaining,
+                                           const VariableSet& bound);
 
 }  // namespace ruletick::gdl

@@ -11,7 +11,21 @@ namespace {
 
 Edge edge(RelationId from, RelationId to) { return {index(from), index(to)}; }
 
-bool may_unify(std::span<const Pattern> a, std::span<const Pattern> b);
+std::vector<Edge> edges_of(const Program& program) {
+  std::vector<Edge> edges;
+  for (const Rule& rule : program.rules) {
+    for (const Literal& literal : rule.body) {
+      if (literal.has_relation()) edges.push_back(edge(rule.head.relation, literal.atom.relation));
+    }
+  }
+  return edges;
+}
+
+std::vector<std::uint32_t> vertices_of(const std::vector<RelationId>& relations) {
+  std::vector<std::uint32_t> vertices(relations.size());
+  std::ranges::transform(relations, vertices.begin(), index<RelationId>);
+  return vertices;
+}
 
 bool may_match(const Pattern& pattern, Term term) {
   if (pattern.kind == Pattern::Kind::variable) return true;
@@ -35,7 +49,10 @@ class Knot {
  public:
   Knot(Description& description, std::vector<std::size_t> members)
       : description_(&description), members_(std::move(members)) {
-    for (std::uint32_t i = 0; i < members_.size(); ++i) defining_[clause(i).head.relation].push_back(i);
+    for (std::uint32_t i = 0; i < members_.size(); ++i) {
+      defining_[clause(i).head.relation].push_back(i);
+      has_helpers_ |= description.relations[clause(i).head.relation].is_helper;
+    }
     for (std::uint32_t user = 0; user < members_.size(); ++user) {
       for_each_literal(clause(user).body, [&](const Literal& literal) {
         for (const std::uint32_t supplier : suppliers(literal)) {
@@ -53,7 +70,7 @@ class Knot {
     std::set<std::uint32_t> reported;
     for (std::size_t i = 0; i < edges_.size(); ++i) {
       const auto [user, supplier] = edges_[i];
-      if (literals_[i]->binds() || components[user] != components[supplier]) continue;
+      if (literals_[i]->is_positive() || components[user] != components[supplier]) continue;
       if (reported.insert(components[user]).second) errors.push_back(spell_out(i));
     }
     return errors;
@@ -71,8 +88,7 @@ class Knot {
       const std::vector<VariableId> all = members(VariableSet(arity, true));
       copy.head = atom_over(whole, all);
       copy.head.span = clause(i).head.span;
-      copy.body.parts.push_back(
-          {.kind = Formula::Kind::literal, .literal = {.atom = atom_over(parts[i], all)}});
+      copy.body.parts.push_back(Formula::of({.atom = atom_over(parts[i], all)}));
     };
     for (std::uint32_t user = 0; user < members_.size(); ++user) {
       for_each_literal(clause(user).body, [&](Literal& literal) {
@@ -98,7 +114,7 @@ class Knot {
     if (!literal.has_relation() || entry == defining_.end()) return {};
     std::vector<std::uint32_t> result = entry->second;
     std::erase_if(result, [&](std::uint32_t i) {
-      return !may_unify(literal.atom.arguments, clause(i).head.arguments);
+      return !has_helpers_ && !may_unify(literal.atom.arguments, clause(i).head.arguments);
     });
     return result;
   }
@@ -112,24 +128,29 @@ class Knot {
   [[nodiscard]] Diagnostic spell_out(std::size_t negation) const {
     const auto [user, supplier] = edges_[negation];
     const Atom& negated = literals_[negation]->atom;
-    std::string cycle = fmt::format("{} -> not {}", name(clause(user).head), name(negated));
-    Diagnostic error =
-        error_at(negated.span, {}, "a fact can be negated only once it is settled; break the cycle");
+    const bool folds = literals_[negation]->kind == Literal::Kind::fold;
+    std::string cycle =
+        fmt::format("{} -> {}{}", name(clause(user).head), folds ? "" : "not ", name(negated));
+    Diagnostic error = error_at(negated.span, {},
+                                fmt::format("a fact can be {} only once it is settled; break the cycle",
+                                            folds ? "aggregated" : "negated"));
     for (const std::size_t step : shortest_path(members_.size(), edges_, supplier, user)) {
       const Literal& literal = *literals_[step];
-      const char* sign = literal.binds() ? "" : "not ";
+      const char* sign = literal.kind == Literal::Kind::negative ? "not " : "";
       cycle += fmt::format(" -> {}{}", sign, name(literal.atom));
       error.notes.push_back({fmt::format("`{}` depends on `{}{}` here", name(clause(edges_[step].first).head),
                                          sign, name(literal.atom)),
                              place_of(literal.atom.span)});
     }
-    error.message = fmt::format("`{}` depends on its own negation: {}", name(clause(user).head), cycle);
+    error.message = fmt::format("`{}` depends on {}: {}", name(clause(user).head),
+                                folds ? "an aggregate over itself" : "its own negation", cycle);
     return error;
   }
 
   Description* description_;
   std::vector<std::size_t> members_;  ///< Positions among the description's clauses.
   std::map<RelationId, std::vector<std::uint32_t>> defining_;
+  bool has_helpers_ = false;  ///< They cannot be split, so then names alone decide.
   std::vector<Edge> edges_;
   std::vector<const Literal*> literals_;  ///< Of each edge.
 };
@@ -153,7 +174,7 @@ void break_negation_cycles(Description& description, Diagnostics& diagnostics) {
   std::map<std::uint32_t, std::vector<std::size_t>> knots;
   for (std::size_t i = 0; i < graph.edges.size(); ++i) {
     const auto [user, supplier] = graph.edges[i];
-    if (!graph.literals[i]->binds() && graph.components[user] == graph.components[supplier]) {
+    if (!graph.literals[i]->is_positive() && graph.components[user] == graph.components[supplier]) {
       knots.try_emplace(graph.components[user]);
     }
   }
@@ -169,16 +190,21 @@ void break_negation_cycles(Description& description, Diagnostics& diagnostics) {
   }
 }
 
+std::vector<bool> users_of(const Program& program, const std::vector<RelationId>& relations) {
+  std::vector<Edge> edges = edges_of(program);
+  for (Edge& each : edges) std::swap(each.first, each.second);
+  return reachable(program.relations.size(), edges, vertices_of(relations));
+}
+
+std::vector<bool> suppliers_of(const Program& program, const std::vector<RelationId>& relations) {
+  return reachable(program.relations.size(), edges_of(program), vertices_of(relations));
+}
+
 void stratify(Program& program) {
-  std::vector<Edge> edges;
+  std::vector<Edge> edges = edges_of(program);
   for (Relation& relation : program.relations) relation.rules.clear();
-  for (const RuleId id : program.rules.ids()) {
-    const Rule& rule = program.rules[id];
-    program.relations[rule.head.relation].rules.push_back(id);
-    for (const Literal& literal : rule.body) {
-      if (literal.has_relation()) edges.push_back(edge(rule.head.relation, literal.atom.relation));
-    }
-  }
+  for (const RuleId id : program.rules.ids())
+    program.relations[program.rules[id].head.relation].rules.push_back(id);
   const std::vector<std::uint32_t> components = strong_components(program.relations.size(), edges);
   program.strata.assign(std::ranges::max(components) + 1, {});
   for (const RelationId id : program.relations.ids()) {
@@ -190,6 +216,9 @@ void stratify(Program& program) {
   IdVector<StratumId, std::size_t> depths(program.strata.size(), 0);
   levels[program.relations[keyword::truth].stratum] = Level::state;
   levels[program.relations[keyword::does].stratum] = Level::move;
+  for (const Relation& relation : program.relations) {
+    if (relation.is_given) levels[relation.stratum] = Level::state;
+  }
   std::ranges::sort(edges, {}, [&](Edge e) { return components[e.first]; });
   for (const auto& [from, to] : edges) {
     const StratumId user{components[from]};

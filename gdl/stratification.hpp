@@ -31,6 +31,11 @@ struct Dependencies {
 /// relations are split, one part for each clause, so that later stages can stratify by name alone.
 void break_negation_cycles(Description& description, Diagnostics& diagnostics);
 
+/// For each relation, whether it is one of these or rests on one, directly or not.
+std::vector<bool> users_of(const Program& program, const std::vector<RelationId>& relations);
+/// For each relation, whether it is one of these or one of them rests on it.
+std::vector<bool> suppliers_of(const Program& program, const std::vector<RelationId>& relations);
+
 /// Fills in the strata, and each relation's rules, stratum and level. Throws InputError past the depth limit.
 void stratify(Program& program);
 

@@ -6,20 +6,16 @@
 #include <vector>
 
 #include <absl/strings/ascii.h>
+#include <fmt/format.h>
 
 namespace ruletick::gdl {
 namespace {
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  absl::AsciiStrToLower(&lower);
-  return lower;
-}
-
 /// Descends to the first place where two terms differ in functor or arity. A game can nest a term once
 /// more at every step, so this does not recurse.
 std::pair<Term, Term> first_difference(Term a, Term b) {
-  while (a != b && a.functor() == b.functor() && a.arguments().size() == b.arguments().size()) {
+  while (a != b && a.is_compound() && a.functor() == b.functor() &&
+         a.arguments().size() == b.arguments().size()) {
     const auto [in_a, in_b] = std::ranges::mismatch(a.arguments(), b.arguments());
     a = *in_a;
     b = *in_b;
@@ -29,15 +25,22 @@ std::pair<Term, Term> first_difference(Term a, Term b) {
 
 }  // namespace
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  absl::AsciiStrToLower(&lower);
+  return lower;
+}
+
 std::strong_ordering operator<=>(Term a, Term b) {
   const auto [x, y] = first_difference(a, b);
+  if (x.is_number() && y.is_number()) return std::strong_order(x.number(), y.number());
   return std::pair(x.functor(), x.arguments().size()) <=> std::pair(y.functor(), y.arguments().size());
 }
 
 std::size_t Compound::Hash::operator()(Compound compound) const {
   std::uint64_t hash = index(compound.functor);
   for (const Term argument : compound.arguments) hash = mix(hash, argument);
-  return hash ^ (hash >> 32U);
+  return hash ^ (hash >> 32U) ^ (hash >> 48U);  // Whole numbers differ only in their top bits.
 }
 
 bool Compound::Equal::operator()(Compound a, Compound b) const {
@@ -72,11 +75,11 @@ std::string TermPool::text(Term term) const {
   std::string result;
   std::vector<std::span<const Term>> unwritten;  // For each open parenthesis, the arguments still to come.
   while (true) {
-    if (!term.is_symbol()) {
+    if (term.is_compound()) {
       result += '(';
       unwritten.push_back(term.arguments());
     }
-    result += spelling(term.functor());
+    result += term.is_number() ? fmt::to_string(term.number()) : spelling(term.functor());
     for (; !unwritten.empty() && unwritten.back().empty(); unwritten.pop_back()) result += ')';
     if (unwritten.empty()) return result;
     result += ' ';
@@ -86,7 +89,12 @@ std::string TermPool::text(Term term) const {
 }
 
 std::optional<int> TermPool::integer(Term term) const {
-  if (!term.is_symbol()) return std::nullopt;
+  if (term.is_number()) {
+    const double value = term.number();
+    const bool fits = value == std::floor(value) && std::abs(value) <= std::numeric_limits<int>::max();
+    return fits ? std::optional(static_cast<int>(value)) : std::nullopt;
+  }
+  if (term.is_compound()) return std::nullopt;
   const std::string& digits = spelling(term.functor());
   const char* last = digits.data() + digits.size();
   int value = 0;
@@ -100,6 +108,7 @@ bool TermPool::reads_before(Term a, Term b) const {
     return std::tuple(!number, number, lower_case(spelling(term.functor())), term.arguments().size());
   };
   const auto [x, y] = first_difference(a, b);
+  if (x.is_number() || y.is_number()) return x.is_number() && (!y.is_number() || x < y);
   return key(x) < key(y);
 }
 

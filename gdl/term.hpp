@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <memory_resource>
@@ -17,28 +18,46 @@
 
 namespace ruletick::gdl {
 
+std::string lower_case(std::string_view text);
+
 /// Symbols are numbered as the rule file first mentions them, so renaming them changes no order.
 enum class SymbolId : std::uint32_t {};
 
 /// A ground term in one 64-bit word. Terms of one pool are equal exactly when their words are.
 ///
-/// An odd word is a symbol: its number, shifted left. An even word is the address of a compound in the
-/// pool, where a header word (arity above, functor below) precedes the arguments.
+/// A word from 2^49 up is a number: a finite double's bits, plus that. Below it, an odd word is a symbol: its
+/// number, shifted left. An even word is the address of a compound in the pool, where a header word (arity
+/// above, functor below) precedes the arguments.
 class Term {
  public:
   constexpr Term() = default;
   constexpr explicit Term(SymbolId symbol) : bits_((std::uint64_t{index(symbol)} << 1U) | 1U) {}
 
-  [[nodiscard]] bool is_symbol() const { return (bits_ & 1U) != 0; }
-  /// A symbol is its own functor, with no arguments.
+  /// Adding zero turns -0 into 0.
+  explicit Term(double number) : bits_(std::bit_cast<std::uint64_t>(number + 0.0) + first_number) {}
+
+  [[nodiscard]] bool is_number() const { return bits_ >= first_number; }
+  [[nodiscard]] bool is_compound() const { return (bits_ & (-first_number | 1U)) == 0; }
+  [[nodiscard]] double number() const { return std::bit_cast<double>(bits_ - first_number); }
+  /// A symbol is its own functor, with no arguments. A number has one that no symbol has.
   [[nodiscard]] SymbolId functor() const {
-    return static_cast<SymbolId>(is_symbol() ? bits_ >> 1U : header()->bits_);
+    if (is_compound()) return static_cast<SymbolId>(header()->bits_);
+    return static_cast<SymbolId>(is_number() ? ~std::uint32_t{0} : bits_ >> 1U);
   }
   [[nodiscard]] std::span<const Term> arguments() const {
-    if (is_symbol()) return {};
+    if (!is_compound()) return {};
     return {header() + 1, header()->bits_ >> 32U};
   }
   [[nodiscard]] std::uint64_t bits() const { return bits_; }
+
+  /// Any term as a lane of a kernel holds it: a number as itself, and another in the payload of a quiet NaN.
+  [[nodiscard]] double as_double() const {
+    return is_number() ? number() : std::bit_cast<double>(bits_ | quiet_nan);
+  }
+  static Term from_double(double value) {
+    return std::isnan(value) ? std::bit_cast<Term>(std::bit_cast<std::uint64_t>(value) ^ quiet_nan)
+                             : Term(value);
+  }
 
   friend bool operator==(Term, Term) = default;
   /// By structure, never by address, so the order is the same in every run.
@@ -50,6 +69,9 @@ class Term {
 
  private:
   friend class TermPool;
+  static constexpr std::uint64_t first_number = std::uint64_t{1} << 49U;
+  static constexpr std::uint64_t quiet_nan = 0x7FF8'0000'0000'0000;
+
   [[nodiscard]] const Term* header() const { return std::bit_cast<const Term*>(bits_); }
 
   std::uint64_t bits_ = 1;
@@ -88,6 +110,10 @@ class TermPool {
   [[nodiscard]] std::optional<SymbolId> find(std::string_view spelling) const;
   [[nodiscard]] const std::string& spelling(SymbolId symbol) const { return spellings_[symbol]; }
 
+  /// In plain GDL a number is a symbol like any other.
+  void enable_numbers() { has_numbers_ = true; }
+  [[nodiscard]] bool has_numbers() const { return has_numbers_; }
+
   /// With no arguments this is the symbol: `(f)` is `f`.
   Term compound(SymbolId functor, std::span<const Term> arguments) const;
 
@@ -100,6 +126,7 @@ class TermPool {
  private:
   IdVector<SymbolId, std::string> spellings_;
   absl::flat_hash_map<std::string, SymbolId> symbols_;
+  bool has_numbers_ = false;
   mutable std::mutex mutex_;
   mutable std::pmr::monotonic_buffer_resource arena_;
   mutable CompoundSet compounds_;
@@ -109,6 +136,7 @@ class TermPool {
 class TermCache {
  public:
   explicit TermCache(const TermPool& pool) : pool_(&pool) {}
+  [[nodiscard]] const TermPool& pool() const { return *pool_; }
   Term compound(SymbolId functor, std::span<const Term> arguments);
 
  private:

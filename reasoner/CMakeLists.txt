@@ -1,4 +1,9 @@
 ruletick_layer(reasoner
+  agents/agent_rules.cpp
+  agents/agent_specialiser.cpp
+  agents/distance_bounds.cpp
+  agents/herd.cpp
+  agents/pass.cpp
   circuit/arithmetic.cpp
   circuit/choice.cpp
   circuit/circuit.cpp
@@ -14,6 +19,13 @@ ruletick_layer(reasoner
   compiled/timeline.cpp
   game.cpp
   grid/bitmap.cpp
+  grid/dense_sheet.cpp
+  grid/halo.cpp
+  grid/painter.cpp
+  grid/sparse_sheet.cpp
+  grid/stencil.cpp
+  grid/stencil_specialiser.cpp
+  grid/strip.cpp
   ground/decomposition.cpp
   ground/grounder.cpp
   ground/reachability.cpp
@@ -28,10 +40,14 @@ ruletick_layer(reasoner
   kernel/kernel.cpp
   kernel/lanes.cpp
   kernel/portable.cpp
-  kernel/schedule.cpp)
-target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup Boost::headers hwy::hwy)
+  kernel/schedule.cpp
+  specialise/algebra.cpp
+  specialise/inputs.cpp
+  specialise/numerics.cpp
+  specialise/specialiser.cpp)
+target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy TBB::tbb)
 # Highway includes these in themselves, once for each instruction set.
-set_source_files_properties(kernel/lanes.cpp kernel/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RULETICK_X86)
   target_sources(ruletick_reasoner PRIVATE kernel/x86.cpp)

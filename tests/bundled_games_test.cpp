@@ -27,7 +27,9 @@ class Contract : public ::testing::TestWithParam<std::string> {
   games::Game game_ = bundled_game(GetParam());
 };
 
-TEST_P(Contract, ChecksClean) { EXPECT_TRUE(gdl::load_program(game().program->source).diagnostics.empty()); }
+TEST_P(Contract, ChecksClean) {
+  EXPECT_TRUE(gdl::load_program(game().program->sources.front()).diagnostics.empty());
+}
 
 TEST_P(Contract, EveryExecutorAgreesWithTheInterpreter) {
   const std::vector<std::uint64_t> nodes = games::perft(Engine::interpreter(game()), 4);

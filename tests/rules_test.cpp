@@ -7,6 +7,7 @@
 #include "games/match/random_play.hpp"
 #include "games/trace/trace_writer.hpp"
 #include "gdl/parser.hpp"
+#include "gdl/printer.hpp"
 #include "gdl/stratification.hpp"
 #include "reasoner/ground/grounder.hpp"
 #include "support/fixtures.hpp"
@@ -152,9 +153,10 @@ TEST(Printer, ItsOutputIsTheSameGame) {
 }
 
 TEST(RulesHash, IgnoresLayoutButNotRules) {
-  EXPECT_EQ(games::rules_hash(one_player("(legal p go)")),
-            games::rules_hash(one_player("; note\n( LEGAL p\n  Go )")));
-  EXPECT_NE(games::rules_hash(one_player("(legal p go)")), games::rules_hash(one_player("(legal p stop)")));
+  EXPECT_EQ(gdl::rules_hash(*one_player("(legal p go)").program),
+            gdl::rules_hash(*one_player("; note\n( LEGAL p\n  Go )").program));
+  EXPECT_NE(gdl::rules_hash(*one_player("(legal p go)").program),
+            gdl::rules_hash(*one_player("(legal p stop)").program));
 }
 
 }  // namespace

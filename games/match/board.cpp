@@ -73,7 +73,7 @@ Board::Board(const Game& game, const std::vector<State>& states, Term sample, st
 
   const auto is_side = [&](const std::vector<Term>& side) {
     const auto is_coordinate = [&](Term value) {
-      return value.is_symbol() && std::ranges::count(game.roles, value) == 0;
+      return !value.is_compound() && std::ranges::count(game.roles, value) == 0;
     };
     return side.size() >= 2 && side.size() <= longest_side && std::ranges::all_of(side, is_coordinate);
   };

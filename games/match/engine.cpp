@@ -48,8 +48,11 @@ Engine Engine::within_budget(const Game& game, std::uint64_t budget, const reaso
 Engine Engine::compiled(const Game& game, const reasoner::Executor& executor) {
   Engine engine = within_budget(game, reasoner::max_grounding_budget, executor);
   if (engine.compiled_) return engine;
+  if (const gdl::Literal* aggregate = reasoner::find_changing_aggregate(*game.program))
+    throw NotCompilable(gdl::error_at(aggregate->atom.span,
+                                      "the rules cannot be compiled: this aggregate depends on the state"));
   throw NotCompilable(
-      game.program->source->name(),
+      game.program->source().name(),
       fmt::format("the rules cannot be compiled: grounding them passes the budget of {} million steps",
                   reasoner::max_grounding_budget / 1'000'000));
 }

@@ -30,10 +30,12 @@ bool is_known_fluent(const gdl::Program& program, Term fluent) {
 
 }  // namespace
 
-Game load_game(std::shared_ptr<const gdl::Source> source) {
-  gdl::LoadResult result = gdl::load_program(std::move(source));
-  if (result.program) return Game(std::move(result.program));
-  throw gdl::InputError(std::move(result.diagnostics));
+Game load_game(std::shared_ptr<const gdl::Source> source, const gdl::Settings& settings) {
+  const std::shared_ptr<const gdl::Program> program = gdl::require_program(std::move(source), settings);
+  if (program->declarations.is_simulation)
+    throw gdl::InputError(program->source().name(),
+                          "this has no roles, so it is a simulation: `ruletick run` runs it");
+  return Game(program);
 }
 
 State as_set(State fluents) {
@@ -45,10 +47,11 @@ State as_set(State fluents) {
 State read_state(const gdl::Source& source, const Game& game) {
   State state;
   for (auto [fluent, span] : gdl::read_terms(source, game.terms())) {
+    if (fluent.is_number()) throw gdl::InputError(gdl::error_at(span, "a fluent starts with its name"));
     const std::string& name = game.terms().spelling(fluent.functor());
     const bool wrapped = absl::EqualsIgnoreCase(name, "init") || absl::EqualsIgnoreCase(name, "true");
     if (wrapped && fluent.arguments().size() == 1) fluent = fluent.arguments().front();
-    if (!is_known_fluent(*game.program, fluent)) {
+    if (!fluent.is_number() && !is_known_fluent(*game.program, fluent)) {
       throw gdl::InputError(gdl::error_at(
           span, fmt::format("the game has no fluent `{}` with {} arguments",
                             game.terms().spelling(fluent.functor()), fluent.arguments().size())));

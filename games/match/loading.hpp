@@ -15,7 +15,7 @@ using reasoner::RoleId;
 using reasoner::State;
 
 /// Throws InputError with every error in the rules.
-Game load_game(std::shared_ptr<const gdl::Source> source);
+Game load_game(std::shared_ptr<const gdl::Source> source, const gdl::Settings& settings = {});
 
 /// Sorted, and without repeats.
 State as_set(State fluents);

@@ -59,7 +59,7 @@ gdl::Diagnostic Match::explain(const Fault& fault) const {
   const gdl::Program& program = *game_->program;
   const std::vector<gdl::RuleId>& rules = program.relations[fault.relation].rules;
   const gdl::Span place =
-      rules.empty() ? gdl::Span{.source = program.source.get()} : program.rules[rules.front()].head.span;
+      rules.empty() ? gdl::Span{.source = &program.source()} : program.rules[rules.front()].head.span;
   gdl::Diagnostic error = gdl::error_at(place, fault.message);
 
   std::string path = history_.empty() ? "this is the initial state" : "these moves lead there";

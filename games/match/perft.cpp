@@ -45,7 +45,7 @@ class Counts {
 
  private:
   [[noreturn]] void overflow() const {
-    throw gdl::InputError(game_->program->source->name(),
+    throw gdl::InputError(game_->program->source().name(),
                           "a count of move sequences does not fit in 64 bits");
   }
 

@@ -8,6 +8,7 @@
 
 #include "games/trace/trace_writer.hpp"
 #include "gdl/load.hpp"
+#include "gdl/printer.hpp"
 
 namespace ruletick::games {
 
@@ -43,7 +44,7 @@ class TraceReader::Parser {
     gdl::Diagnostic result =
         gdl::error_at({.source = &line, .begin = begin, .end = begin + length}, std::move(message));
     result.place.line = std::max<std::size_t>(line_number_, 1);
-    if (!header.hash.empty() && header.hash != rules_hash(*game_)) {
+    if (!header.hash.empty() && header.hash != gdl::rules_hash(*game_->program)) {
       result.notes.push_back(
           {fmt::format("the trace was recorded with other rules, from {:?}", header.game)});
     }

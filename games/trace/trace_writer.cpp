@@ -3,48 +3,20 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <absl/strings/ascii.h>
-#include <boost/crc.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "gdl/parser.hpp"
+#include "gdl/printer.hpp"
 
 namespace ruletick::games {
-namespace {
-
-/// CRC-64/XZ.
-using Checksum = boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true>;
-
-void digest(std::span<const gdl::Expression> expressions, Checksum& checksum) {
-  for (const gdl::Expression& expression : expressions) {
-    if (expression.is_list()) {
-      checksum.process_byte('(');
-      digest(expression.items, checksum);
-      checksum.process_byte(')');
-    } else {
-      for (const char letter : expression.span.text()) checksum.process_byte(absl::ascii_tolower(letter));
-      checksum.process_byte(' ');
-    }
-  }
-}
-
-}  // namespace
-
-std::string rules_hash(const Game& game) {
-  gdl::Diagnostics none;
-  Checksum checksum;
-  digest(gdl::parse(*game.program->source, none), checksum);
-  return fmt::format("{:016x}", checksum.checksum());
-}
 
 std::string trace_header(const Engine& engine, std::uint64_t seed) {
   const Game& game = engine.game();
   nlohmann::ordered_json header{
       {"format", trace_format},
       {"version", trace_version},
-      {"game", std::filesystem::path(game.program->source->name()).filename().string()},
-      {"hash", rules_hash(game)}};
+      {"game", std::filesystem::path(game.program->source().name()).filename().string()},
+      {"hash", gdl::rules_hash(*game.program)}};
   for (const Term role : game.roles) header["players"][game.terms().text(role)] = "random";
   header["engine"] = engine.name();
   header["seed"] = seed;

@@ -44,12 +44,23 @@ Number add(Circuit& circuit, const Number& a, const Number& b) {
   return sum.at_most(sum.most);
 }
 
-Number count(Circuit& circuit, std::span<const Signal> signals) {
-  Number result{.most = signals.size()};
-  // A running sum takes in two signals an adder, so few values are alive at once.
-  for (Signals column(signals.begin(), signals.end()); !column.empty();) {
-    Signals carries;
-    Signal sum = column.front();
+Number Number::of(std::uint64_t constant) {
+  Number result{.most = constant};
+  for (; constant != 0; constant >>= 1U) result.bits.push_back(Signal::constant((constant & 1U) != 0));
+  return result;
+}
+
+Number add_all(Circuit& circuit, std::span<const Number> numbers) {
+  Number result;
+  for (const Number& number : numbers) result.most += number.most;
+  Signals carries;
+  while (result.bits.size() < static_cast<std::size_t>(std::bit_width(result.most))) {
+    Signals column;
+    for (const Number& number : numbers) column.push_back(number.bit(result.bits.size()));
+    std::ranges::move(std::exchange(carries, {}), std::back_inserter(column));
+    std::erase(column, never);
+    // A running sum takes in two signals an adder, so few values are alive at once.
+    Signal sum = column.empty() ? never : column.front();
     for (std::size_t i = 1; i < column.size(); i += 2) {
       const Digits digits =
           full_adder(circuit, column[i], i + 1 < column.size() ? column[i + 1] : never, sum);
@@ -57,9 +68,14 @@ Number count(Circuit& circuit, std::span<const Signal> signals) {
       carries.push_back(digits.carry);
     }
     result.bits.push_back(sum);
-    column = std::move(carries);
   }
   return result;
+}
+
+Number count(Circuit& circuit, std::span<const Signal> signals) {
+  std::vector<Number> ones;
+  for (const Signal signal : signals) ones.push_back({.bits = {signal}, .most = 1});
+  return add_all(circuit, ones);
 }
 
 Number only_if(Circuit& circuit, Signal condition, Number number) {

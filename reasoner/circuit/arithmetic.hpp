@@ -12,12 +12,15 @@ struct Number {
   Signals bits;
   std::uint64_t most = 0;
 
+  static Number of(std::uint64_t constant);
+
   [[nodiscard]] Signal bit(std::size_t i) const { return i < bits.size() ? bits[i] : never; }
   /// Drops the bits that a number up to `bound` cannot have.
   [[nodiscard]] Number at_most(std::uint64_t bound) const;
 };
 
 Number add(Circuit& circuit, const Number& a, const Number& b);
+Number add_all(Circuit& circuit, std::span<const Number> numbers);
 /// How many of the signals hold.
 Number count(Circuit& circuit, std::span<const Signal> signals);
 /// The number where the condition holds, and 0 elsewhere.

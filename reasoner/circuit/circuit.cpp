@@ -34,6 +34,12 @@ Signal Circuit::differ(Signal a, Signal b) {
   return gate(Kind::parity, Signal(a.node()), Signal(b.node())).negated_if(negated);
 }
 
+Signal Circuit::compute(Opcode opcode, Signal a, Signal b) {
+  const auto [entry, added] = operations_.try_emplace({opcode, a, b}, nodes_.next_id());
+  if (added) nodes_.add({.kind = Kind::arithmetic, .opcode = opcode, .a = a, .b = b});
+  return Signal(entry->second);
+}
+
 Signal Circuit::select(Signal condition, Signal then, Signal otherwise) {
   if (then == otherwise) return then;
   const Signal taken = both(condition, then);
@@ -49,6 +55,24 @@ Signal Circuit::all_of(std::span<const Signal> signals) {
 Signal Circuit::any_of(std::span<const Signal> signals) {
   Signal result = never;
   for (const Signal signal : signals) result = either(result, signal);
+  return result;
+}
+
+Signals Circuit::add_copy(const Circuit& other, std::span<const Signal> roots,
+                          const std::function<Signal(NodeId)>& input) {
+  const IdVector<NodeId, bool> inside = other.cone(roots);
+  IdVector<NodeId, Signal> images(inside.size());
+  const auto image = [&](Signal signal) { return images[signal.node()].negated_if(signal.is_negated()); };
+  for (const NodeId id : inside.ids()) {
+    const Node& node = other.nodes_[id];
+    if (!inside[id]) continue;
+    if (node.kind == Kind::input) images[id] = input(id);
+    if (node.kind == Kind::conjunction) images[id] = both(image(node.a), image(node.b));
+    if (node.kind == Kind::parity) images[id] = differ(image(node.a), image(node.b));
+    if (node.kind == Kind::arithmetic) images[id] = compute(node.opcode, image(node.a), image(node.b));
+  }
+  Signals result;
+  for (const Signal root : roots) result.push_back(image(root));
   return result;
 }
 

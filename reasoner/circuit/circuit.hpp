@@ -2,12 +2,15 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
 #include "gdl/ids.hpp"
+#include "reasoner/circuit/opcode.hpp"
 
 namespace ruletick::reasoner {
 
@@ -49,20 +52,22 @@ inline constexpr Signal always = Signal::constant(true);
 using Signals = std::vector<Signal>;
 
 /// A network of two-input `and` and `xor` gates, each after its inputs. Making a gate folds constants and
-/// reuses an identical gate.
+/// reuses an identical gate. Arithmetic on words may stand among the gates.
 ///
 /// Recursion is a loop: its latches start false and take their definitions' values until none changes.
 /// Definitions must be monotone in the latches, so that this ends, at the least fixpoint.
 class Circuit {
  public:
-  enum class Kind : std::uint8_t { zero, input, latch, conjunction, parity };
+  enum class Kind : std::uint8_t { zero, input, latch, conjunction, parity, arithmetic };
   struct Node {
     Kind kind = Kind::zero;
-    Signal a;  ///< Of a latch, its definition.
+    Opcode opcode;  ///< Of arithmetic.
+    Signal a;       ///< Of a latch, its definition.
     Signal b;
     LoopId loop = LoopId::none;  ///< The last loop whose latches this node reads, directly or not.
 
     [[nodiscard]] bool is_gate() const { return kind == Kind::conjunction || kind == Kind::parity; }
+    [[nodiscard]] bool is_computed() const { return kind >= Kind::conjunction; }
   };
 
   [[nodiscard]] const IdVector<NodeId, Node>& nodes() const { return nodes_; }
@@ -75,10 +80,16 @@ class Circuit {
   Signal both(Signal a, Signal b);
   Signal differ(Signal a, Signal b);
   Signal either(Signal a, Signal b) { return ~both(~a, ~b); }
+  /// A unary operation ignores `b`.
+  Signal compute(Opcode opcode, Signal a, Signal b = never);
   Signal select(Signal condition, Signal then, Signal otherwise);
   /// Chains, not trees: a three-input gate then takes two more operands, or one more product.
   Signal all_of(std::span<const Signal> signals);
   Signal any_of(std::span<const Signal> signals);
+
+  /// Copies another circuit's cones, which have no loop, with the signal that `input` gives for each input.
+  Signals add_copy(const Circuit& other, std::span<const Signal> roots,
+                   const std::function<Signal(NodeId)>& input);
 
   /// The nodes that the roots depend on.
   [[nodiscard]] IdVector<NodeId, bool> cone(std::span<const Signal> roots) const;
@@ -93,6 +104,7 @@ class Circuit {
   IdVector<NodeId, Node> nodes_{Node{}};
   absl::flat_hash_map<std::pair<Signal, Signal>, NodeId>
       gates_;  ///< A parity's key has the larger input first.
+  std::map<std::tuple<Opcode, Signal, Signal>, NodeId> operations_;
   std::uint32_t loops_ = 0;
 };
 

@@ -37,6 +37,7 @@ class Mapper {
       const Circuit::Node& node = (*nodes_)[id];
       if (!cone[id]) continue;
       if (node.kind == Circuit::Kind::latch) roots_.push_back(node.a);
+      if (node.kind == Circuit::Kind::arithmetic) add_arithmetic(id, node);
       if (!node.is_gate()) continue;
       position_[id] = static_cast<std::uint32_t>(gates_.size());
       gates_.push_back(id);
@@ -60,6 +61,16 @@ class Mapper {
   }
 
  private:
+  /// No gate can absorb it, or be absorbed by it.
+  void add_arithmetic(NodeId id, const Circuit::Node& node) {
+    Cut& cut = best_[id];
+    for (const Signal operand : {node.a, node.b}) {
+      if (operand.is_constant()) continue;
+      roots_.push_back(operand);
+      if (std::ranges::count(cut.leaves(), operand.node()) == 0) cut.nodes.at(cut.size++) = operand.node();
+    }
+  }
+
   /// The gates that a cut needs, counting a shared leaf's cone in part.
   [[nodiscard]] double area_flow(const Cut& cut) const {
     double flow = 1;

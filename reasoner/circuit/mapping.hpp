@@ -36,7 +36,8 @@ struct Cut {
 };
 
 /// Gives each gate in the roots' cone a cut of at most `width` leaves, so that few cuts are needed in all.
-/// It minimises area flow over priority cuts (Mishchenko, Cho, Chatterjee and Brayton).
+/// An arithmetic node's cut has just its operands. It minimises area flow over priority cuts (Mishchenko,
+/// Cho, Chatterjee and Brayton).
 IdVector<NodeId, Cut> map_to_cuts(const Circuit& circuit, std::span<const Signal> roots, std::size_t width);
 
 }  // namespace ruletick::reasoner

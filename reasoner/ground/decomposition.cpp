@@ -22,7 +22,7 @@ class Search {
       : rule_(&rule), planner_(&planner), domains_(rule.variables.size(), most_heads) {
     const VariableSet none(rule.variables.size());
     for (const Literal& literal : rule.body) {
-      if (!literal.binds() || gdl::all_bound(literal.atom.arguments, none)) continue;
+      if (!literal.is_positive() || gdl::all_bound(literal.atom.arguments, none)) continue;
       const double all = fan_out(literal, none);
       gdl::for_each_variable(literal.atom.arguments, [&](const gdl::Pattern& use) {
         VariableSet one = none;
@@ -105,7 +105,7 @@ class Search {
     std::vector<std::pair<double, const Literal*>> generators;
     for (const Literal* literal : group) {
       gdl::add_variables(literal->atom.arguments, mentioned);
-      if (literal->binds()) generators.emplace_back(fan_out(*literal, bound), literal);
+      if (literal->is_positive()) generators.emplace_back(fan_out(*literal, bound), literal);
     }
     std::vector<VariableId> context = gdl::members(mentioned);
     std::erase_if(context, [&](VariableId variable) { return !bound[variable]; });
@@ -135,6 +135,13 @@ class Search {
 
 }  // namespace
 
-Subgoal decompose(const gdl::Rule& rule, Planner& planner) { return Search(rule, planner).root(); }
+Subgoal decompose(const gdl::Rule& rule, Planner& planner) {
+  const auto computes = [](const Literal& l) { return l.input_count != 0 || l.kind == Literal::Kind::fold; };
+  if (std::ranges::none_of(rule.body, computes)) return Search(rule, planner).root();
+  // Arithmetic runs one way, and stays with the tests that guard it.
+  VariableSet head(rule.variables.size());
+  gdl::add_variables(rule.head.arguments, head);
+  return {.context = gdl::members(head), .literals = rule.body};
+}
 
 }  // namespace ruletick::reasoner

@@ -171,7 +171,7 @@ class Grounder {
     for (const Literal& literal : subgoal.literals) {
       const bool changes =
           literal.has_relation() && program_->relations[literal.atom.relation].level != gdl::Level::constant;
-      if (!changes || literal.binds()) query.push_back(literal);
+      if (!changes || literal.is_positive()) query.push_back(literal);
       if (!changes) continue;
       result.emitted.push_back(literal);
       gdl::add_variables(literal.atom.arguments, needed);
@@ -203,7 +203,7 @@ class Grounder {
     const auto begin = static_cast<std::uint32_t>(result_.literals.size());
     for (const Literal& literal : subgoal.emitted) {
       result_.literals.push_back(
-          {atom(literal.atom.relation, instantiate(literal.atom.arguments)), !literal.binds()});
+          {atom(literal.atom.relation, instantiate(literal.atom.arguments)), !literal.is_positive()});
     }
     for (Instantiator* part : subgoal.parts) {
       result_.literals.push_back({intern(*part->atoms, values(part->context), {.subgoal = part})});
@@ -249,14 +249,25 @@ class Grounder {
 
 }  // namespace
 
+const gdl::Literal* find_changing_aggregate(const gdl::Program& program) {
+  for (const gdl::Rule& rule : program.rules) {
+    for (const Literal& literal : rule.body) {
+      if (literal.kind == Literal::Kind::fold &&
+          program.relations[literal.atom.relation].level != gdl::Level::constant)
+        return &literal;
+    }
+  }
+  return nullptr;
+}
+
 std::optional<GroundGame> ground(const Game& game, std::uint64_t budget) {
+  if (find_changing_aggregate(*game.program) != nullptr) return std::nullopt;
   try {
     return Grounder(game, budget).run();
   } catch (const Exhausted&) {
     return std::nullopt;
   } catch (const gdl::InputError&) {
-    return std::nullopt;  // The relaxed state is far larger than any real one, and passed the evaluator's
-                          // limits.
+    return std::nullopt;  // The relaxed state is no real one: it passed a limit, or escaped a guard.
   }
 }
 

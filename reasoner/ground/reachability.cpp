@@ -13,7 +13,7 @@ using gdl::RelationId;
 
 bool is_frame_rule(const gdl::Rule& rule) {
   return std::ranges::any_of(rule.body, [&](const Literal& literal) {
-    return literal.binds() && literal.atom.relation == keyword::truth &&
+    return literal.is_positive() && literal.atom.relation == keyword::truth &&
            literal.atom.arguments == rule.head.arguments;
   });
 }

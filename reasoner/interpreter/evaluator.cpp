@@ -1,6 +1,8 @@
 #include "reasoner/interpreter/evaluator.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
@@ -28,21 +30,51 @@ std::vector<gdl::Pattern> live_variables(const gdl::Rule& rule, const gdl::Varia
   return gdl::atom_over({}, gdl::members(live)).arguments;
 }
 
+/// A helper's rule may have no body, and yet take its head from its inputs.
+bool is_fact(const gdl::Rule& rule) {
+  return rule.body.empty() && std::ranges::all_of(rule.head.arguments, [](const gdl::Pattern& argument) {
+           return argument.kind == gdl::Pattern::Kind::ground;
+         });
+}
+
+void fold(const gdl::Literal& literal, std::span<const Term> key, const Table& facts, Table& results) {
+  if (literal.function == gdl::Function::minimum) {
+    std::span<const Term> least;
+    for (Row row = 0; row < facts.size(); ++row) {
+      const std::span<const Term> candidate = facts.tuple(row).first(results.arity());
+      if (row == 0 || std::ranges::lexicographical_compare(candidate, least)) least = candidate;
+    }
+    if (!least.empty()) results.append(least);
+    return;
+  }
+  std::vector<Term> result(key.begin(), key.end());
+  for (std::size_t column = key.size(); column < results.arity(); ++column) {
+    double sum = 0;
+    for (Row row = 0; row < facts.size(); ++row) sum += facts.row(row)[column].number();
+    if (!std::isfinite(sum))
+      throw gdl::InputError(gdl::error_at(literal.atom.span, gdl::explain_failure(literal.function)));
+    result.emplace_back(sum);
+  }
+  results.append(result);
+}
+
 }  // namespace
 
-Evaluator::Evaluator(const gdl::Program& program, Demand demand)
+Evaluator::Evaluator(const gdl::Program& program, Demand demand, Providers providers)
     : program_(&program),
       demand_(demand),
+      providers_(std::move(providers)),
       context_{.terms = gdl::TermCache(*program.terms)},
       stored_(program.relations.size()) {
   for (const RelationId id : program.relations.ids()) {
     const gdl::Relation& relation = program.relations[id];
     Table& table = *listed_.emplace_back(std::make_unique<Table>(relation.arity));
-    bool only_facts = true;
+    if (relation.is_given || id == gdl::keyword::truth || id == gdl::keyword::does) given_.push_back(&table);
+    bool only_facts = !providers_.contains(id);
     for (const gdl::RuleId rule_id : relation.rules) {
       const gdl::Rule& rule = program.rules[rule_id];
-      if (rule.body.empty()) table.insert([&](std::size_t i) { return rule.head.arguments[i].term; });
-      only_facts = only_facts && rule.body.empty();
+      if (is_fact(rule)) table.insert([&](std::size_t i) { return rule.head.arguments[i].term; });
+      only_facts = only_facts && is_fact(rule);
     }
     if (only_facts) stored_[id] = &table;
   }
@@ -59,12 +91,14 @@ Table& Evaluator::change(RelationId given) {
 
 Planner& Evaluator::planner() {
   constexpr std::size_t slack = 8;
-  const std::size_t size = listed_[gdl::keyword::truth]->size() + listed_[gdl::keyword::does]->size();
+  std::size_t size = 0;
+  for (const Table* table : given_) size += table->size();
   if (!planner_ || size > (2 * planned_size_) + slack) {
     context_.used.clear();
     changing_plans_ = {};
     planned_size_ = size;
-    return planner_.emplace(*program_, [this](RelationId relation) { return stored(relation); }, demand_);
+    return planner_.emplace(
+        *program_, [this](RelationId relation) { return stored(relation); }, providers_, demand_);
   }
   return *planner_;
 }
@@ -79,7 +113,8 @@ const Table& Evaluator::facts(RelationId relation) {
     if (context_.work > context_.work_limit) throw;
     const gdl::Relation& asked = program_->relations[relation];
     throw gdl::InputError(gdl::error_at(
-        program_->rules[asked.rules.front()].head.span,
+        asked.rules.empty() ? gdl::Span{.source = &program_->source()}
+                            : program_->rules[asked.rules.front()].head.span,
         fmt::format("deriving `{}` passes the limit of {} facts in one relation or {} join steps", asked.name,
                     max_facts, max_work_per_question),
         "look for a rule that joins literals with no variable in common"));
@@ -102,7 +137,9 @@ Table* Evaluator::stored(RelationId relation) {
 }
 
 Table* Evaluator::try_to_store(RelationId relation) {
-  if (program_->relations[relation].level != Level::constant || demand_ == Demand::wherever_possible)
+  const gdl::Relation& declared = program_->relations[relation];
+  if (declared.level != Level::constant || declared.inputs != 0 || providers_.contains(relation) ||
+      demand_ == Demand::wherever_possible)
     return nullptr;
   if (planner().estimate(relation, Adornment::whole).cost > cheap_estimate) return nullptr;
   const Procedure& whole = procedure(relation, Adornment::whole);
@@ -120,35 +157,63 @@ Table* Evaluator::try_to_store(RelationId relation) {
   return &table;
 }
 
+Evaluator::Plans& Evaluator::plans_for(RelationId relation) {
+  return program_->relations[relation].level == Level::constant ? constant_plans_ : changing_plans_;
+}
+
 const Procedure& Evaluator::procedure(RelationId relation, Adornment adornment) {
   const gdl::Relation& declared = program_->relations[relation];
-  Plans& plans = declared.level == Level::constant ? constant_plans_ : changing_plans_;
+  Plans& plans = plans_for(relation);
   const auto [entry, added] = plans.procedures.try_emplace({relation, adornment});
   Procedure& result = entry->second;
   if (!added) return result;
 
   const bool recursive = program_->strata[declared.stratum].recursive;
-  if (recursive && plans.recursive.contains(declared.stratum)) {
-    result.component = plans.recursive[declared.stratum];
+  Component* component = recursive ? plans.recursive[declared.stratum] : nullptr;
+  if (component == nullptr) component = &plans.add_component(declared.level, recursive);
+  if (recursive) plans.recursive[declared.stratum] = component;
+  result = component->add_procedure(std::popcount(index(adornment)), declared.arity);
+  if (const auto provider = providers_.find(relation); provider != providers_.end()) {
+    component->set_oracle(*result.demand, [&find = provider->second.find, &facts = *result.answers](
+                                              std::span<const Term> key) { find(key, facts); });
   } else {
-    result.component =
-        plans.components.emplace_back(std::make_unique<Component>(declared.level, recursive)).get();
-    if (recursive) plans.recursive[declared.stratum] = result.component;
-  }
-  const gdl::Atom any = gdl::atom_over(relation, gdl::members(gdl::VariableSet(declared.arity, true)));
-  const std::vector<gdl::Pattern> key = supplied(adornment, any.arguments);
-  result.demand = &result.component->add_table(key.size());
-  result.answers = &result.component->add_table(declared.arity);
-
-  if (listed_[relation]->size() != 0) {
-    JoinBuilder copy(declared.arity, *result.demand, key);
-    copy.for_each(*listed_[relation], any.arguments);
-    result.component->add_join(std::move(copy).emit(*result.answers, any.arguments));
-  }
-  for (const gdl::RuleId rule : declared.rules) {
-    if (!program_->rules[rule].body.empty()) compile(program_->rules[rule], adornment, result);
+    add_rules(relation, adornment, result);
   }
   return result;
+}
+
+/// The helper's facts for one key are derived, folded and forgotten. Only the results are kept.
+const Procedure& Evaluator::folding(const gdl::Literal& literal, Adornment adornment) {
+  const RelationId relation = literal.atom.relation;
+  const gdl::Relation& helper = program_->relations[relation];
+  Plans& plans = plans_for(relation);
+  const auto [entry, added] = plans.procedures.try_emplace({relation, adornment});
+  Procedure& result = entry->second;
+  if (!added) return result;
+
+  const Procedure facts =
+      plans.add_component(Level::constant, false).add_procedure(helper.inputs, helper.arity);
+  add_rules(relation, adornment, facts);
+  result =
+      plans.add_component(helper.level, false).add_procedure(helper.inputs, literal.atom.arguments.size());
+  result.component->set_oracle(*result.demand,
+                               [this, facts, literal, &results = *result.answers](std::span<const Term> key) {
+                                 fold(literal, key, run(facts, key), results);
+                               });
+  return result;
+}
+
+void Evaluator::add_rules(RelationId relation, Adornment adornment, const Procedure& into) {
+  const gdl::Relation& declared = program_->relations[relation];
+  if (listed_[relation]->size() != 0) {
+    const gdl::Atom any = gdl::atom_over(relation, gdl::members(gdl::VariableSet(declared.arity, true)));
+    JoinBuilder copy(declared.arity, *into.demand, supplied(adornment, any.arguments));
+    copy.for_each(*listed_[relation], any.arguments);
+    into.component->add_join(std::move(copy).emit(*into.answers, any.arguments));
+  }
+  for (const gdl::RuleId rule : declared.rules) {
+    if (!is_fact(program_->rules[rule])) compile(program_->rules[rule], adornment, into);
+  }
 }
 
 /// A recursive literal cuts the body in two. The bindings that reach it wait in a table, and two joins go
@@ -186,16 +251,18 @@ void Evaluator::compile(const gdl::Rule& rule, Adornment adornment, const Proced
 void Evaluator::add_call(const Planner::Call& call, JoinBuilder& builder) {
   const gdl::Literal& literal = *call.literal;
   if (!literal.has_relation()) {
-    builder.compare(literal);
+    builder.compute(literal);
     return;
   }
-  Table* table = stored(literal.atom.relation);
+  const bool folds = literal.kind == gdl::Literal::Kind::fold;
+  Table* table = folds ? nullptr : stored(literal.atom.relation);
   if (table == nullptr) {
-    const Procedure& callee = procedure(literal.atom.relation, call.adornment);
+    const Procedure& callee =
+        folds ? folding(literal, call.adornment) : procedure(literal.atom.relation, call.adornment);
     builder.call(callee, supplied(call.adornment, literal.atom.arguments));
     table = callee.answers;
   }
-  if (literal.binds()) {
+  if (literal.supplies()) {
     builder.for_each(*table, literal.atom.arguments);
   } else {
     builder.require_none(*table, literal.atom.arguments);
@@ -206,11 +273,8 @@ Procedure Evaluator::prepare(std::span<const gdl::Literal> body, std::size_t var
                              std::span<const gdl::VariableId> inputs,
                              std::span<const gdl::VariableId> outputs) {
   Planner& planning = planner();
-  Component& component =
-      *changing_plans_.components.emplace_back(std::make_unique<Component>(Level::constant, false));
-  const Procedure result{.component = &component,
-                         .demand = &component.add_table(inputs.size()),
-                         .answers = &component.add_table(outputs.size())};
+  Component& component = changing_plans_.add_component(Level::constant, false);
+  const Procedure result = component.add_procedure(inputs.size(), outputs.size());
   JoinBuilder builder(variables, *result.demand, gdl::atom_over({}, inputs).arguments);
   for (const Planner::Call& call : planning.plan(body, builder.bound()).calls) add_call(call, builder);
   component.add_join(std::move(builder).emit(*result.answers, gdl::atom_over({}, outputs).arguments));

@@ -17,7 +17,8 @@ namespace ruletick::reasoner {
 /// One question may take this many join steps, which takes some ten seconds.
 inline constexpr std::uint64_t max_work_per_question = 1'000'000'000;
 
-/// Derives a program's facts from the given facts of `true` and `does`. It defines what rules mean.
+/// Derives a program's facts from those that are given, such as `true` and `does`. It defines what rules
+/// mean.
 ///
 /// Nothing is computed before it is asked for, and what is computed is kept until its level changes: a
 /// constant relation for good, and a state's relations across all the moves tried in that state.
@@ -27,12 +28,13 @@ inline constexpr std::uint64_t max_work_per_question = 1'000'000'000;
 /// nested call, which finishes before the caller goes on, so negation stays stratified.
 class Evaluator {
  public:
-  explicit Evaluator(const gdl::Program& program, Demand demand = Demand::where_it_pays);
+  explicit Evaluator(const gdl::Program& program, Demand demand = Demand::where_it_pays,
+                     Providers providers = {});
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
   ~Evaluator() = default;
 
-  /// The table of `true` or `does`, for changing. Forgets all that was derived from it.
+  /// The table of a given relation, for changing. Forgets all that was derived at its level.
   Table& change(gdl::RelationId given);
   /// All facts of a relation, until the next change. Throws InputError past the limits on facts and work.
   const Table& facts(gdl::RelationId relation);
@@ -54,17 +56,26 @@ class Evaluator {
     std::vector<std::unique_ptr<Component>> components;
     std::map<gdl::StratumId, Component*> recursive;
     std::map<std::pair<gdl::RelationId, Adornment>, Procedure> procedures;
+
+    Component& add_component(gdl::Level level, bool is_recursive) {
+      return *components.emplace_back(std::make_unique<Component>(level, is_recursive));
+    }
   };
 
   Table* stored(gdl::RelationId relation);
   Table* try_to_store(gdl::RelationId relation);
   const Procedure& procedure(gdl::RelationId relation, Adornment adornment);
+  const Procedure& folding(const gdl::Literal& literal, Adornment adornment);
+  Plans& plans_for(gdl::RelationId relation);
+  void add_rules(gdl::RelationId relation, Adornment adornment, const Procedure& into);
   void compile(const gdl::Rule& rule, Adornment adornment, const Procedure& into);
   void add_call(const Planner::Call& call, JoinBuilder& builder);
   void complete(const Procedure& whole, std::uint64_t allowance);
 
   const gdl::Program* program_;
   Demand demand_;
+  Providers providers_;
+  std::vector<const Table*> given_;
   JoinContext context_;
   IdVector<gdl::RelationId, std::unique_ptr<Table>> listed_;  ///< A relation's facts as given or as written.
   IdVector<gdl::RelationId, std::optional<Table*>> stored_;

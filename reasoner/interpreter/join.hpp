@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <vector>
@@ -56,7 +57,18 @@ class Join {
     Register value;
   };
   struct Step {
-    enum class Kind : std::uint8_t { each_row, absent, distinct, same, construct, call, emit };
+    enum class Kind : std::uint8_t {
+      each_row,
+      absent,
+      distinct,
+      same,
+      construct,
+      call,
+      emit,
+      evaluate,
+      each_number,
+      take_apart
+    };
 
     Kind kind;
     bool first_row_only = false;    ///< No later step reads what this one binds.
@@ -65,14 +77,21 @@ class Join {
     Index* index = nullptr;  ///< Null to scan the table.
     Component* callee = nullptr;
     gdl::SymbolId functor{};
+    gdl::Function function{};
     std::vector<Register> operands;
     std::vector<Column> binds;
     std::vector<Column> checks;  ///< Made after the binds, for a variable that occurs twice.
+    gdl::Span span;              ///< Of arithmetic, for its errors.
   };
 
   bool run(const Step* step, JoinContext& context);
   bool loop(const Step& step, JoinContext& context);
   bool accept(const Step& step, Row row);
+  bool holds(const Step& step, JoinContext& context);
+  bool evaluate(const Step& step, JoinContext& context);
+  bool count_through(const Step& step, JoinContext& context);
+  bool take_apart(const Step& step);
+  [[nodiscard]] double number(const Step& step, std::size_t operand, const JoinContext& context) const;
 
   std::vector<Step> steps_;  ///< The source first, `emit` last.
   IdVector<Register, Term> registers_;
@@ -88,7 +107,16 @@ class Component {
 
   [[nodiscard]] gdl::Level level() const { return level_; }
   Table& add_table(std::size_t arity) { return *tables_.emplace_back(std::make_unique<Table>(arity)); }
+  Procedure add_procedure(std::size_t key_columns, std::size_t arity) {
+    return {.component = this, .demand = &add_table(key_columns), .answers = &add_table(arity)};
+  }
   void add_join(Join join) { joins_.push_back(std::move(join)); }
+
+  /// Has each new row of `demand` answered by a function instead of by joins.
+  void set_oracle(const Table& demand, std::function<void(std::span<const Term>)> oracle) {
+    asked_ = &demand;
+    oracle_ = std::move(oracle);
+  }
 
   void run(JoinContext& context);
   void clear();
@@ -99,6 +127,9 @@ class Component {
   bool used_ = false;
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<Join> joins_;
+  std::function<void(std::span<const Term>)> oracle_;
+  const Table* asked_ = nullptr;
+  Row answered_ = 0;
 };
 
 }  // namespace ruletick::reasoner

@@ -43,11 +43,39 @@ void JoinBuilder::require_none(Table& table, std::span<const Pattern> arguments)
   join_.steps_.push_back(read(Step::Kind::absent, table, arguments));
 }
 
-void JoinBuilder::compare(const gdl::Literal& literal) {
-  std::vector<Register> operands = values_of(literal.atom.arguments);
-  const bool same = literal.kind == gdl::Literal::Kind::same;
-  join_.steps_.push_back(
-      {.kind = same ? Step::Kind::same : Step::Kind::distinct, .operands = std::move(operands)});
+void JoinBuilder::compute(const gdl::Literal& literal) {
+  using Kind = gdl::Literal::Kind;
+  const std::vector<Pattern>& arguments = literal.atom.arguments;
+  const bool tests_range = literal.kind == Kind::range && gdl::all_bound(arguments, bound_);
+  Step step{.kind = literal.kind == Kind::same ? Step::Kind::same : Step::Kind::distinct,
+            .function = literal.function,
+            .operands = values_of(tests_range ? arguments : literal.inputs()),
+            .span = literal.atom.span};
+  if (literal.supplies())
+    step.kind = literal.kind == Kind::range ? Step::Kind::each_number : Step::Kind::evaluate;
+  const bool has_result = step.operands.size() < arguments.size();
+  if (has_result) step.binds = {{0, place_for(arguments.back())}};
+  join_.steps_.push_back(step);
+  if (has_result) match(step.binds.front().value, arguments.back());
+}
+
+JoinBuilder::Register JoinBuilder::place_for(const Pattern& pattern) {
+  const bool is_open = pattern.kind == Pattern::Kind::variable && !bound_[pattern.variable];
+  if (is_open) bound_[pattern.variable] = true;
+  return is_open ? value_of(pattern) : join_.registers_.add({});
+}
+
+void JoinBuilder::match(Register value, const Pattern& pattern) {
+  if (pattern.kind != Pattern::Kind::compound) {
+    const Register expected = value_of(pattern);
+    if (expected != value) join_.steps_.push_back({.kind = Step::Kind::same, .operands = {value, expected}});
+    return;
+  }
+  Step step{.kind = Step::Kind::take_apart, .functor = pattern.term.functor(), .operands = {value}};
+  for (std::uint32_t i = 0; i < pattern.arguments.size(); ++i)
+    step.binds.push_back({i, place_for(pattern.arguments[i])});
+  join_.steps_.push_back(step);
+  for (const auto [column, part] : step.binds) match(part, pattern.arguments[column]);
 }
 
 Join JoinBuilder::emit(Table& sink, std::span<const Pattern> arguments) && {
@@ -122,13 +150,12 @@ void JoinBuilder::mark_shortcuts() {
     const auto binds_any = [&](const IdVector<Register, bool>& set) {
       return std::ranges::any_of(step.binds, [&](Join::Column bind) { return set[bind.value]; });
     };
-    if (step.kind == Step::Kind::each_row) {
+    if (step.kind == Step::Kind::each_row || step.kind == Step::Kind::each_number) {
       emitted_row_varies |= binds_any(emitted);
       step.first_row_only = !binds_any(read_later);
       step.first_proof_only = !emitted_row_varies;
     }
-    const bool feeds_sink =
-        step.kind == Step::Kind::emit || (step.kind == Step::Kind::construct && binds_any(emitted));
+    const bool feeds_sink = step.kind == Step::Kind::emit || binds_any(emitted);
     for (const Register operand : step.operands) {
       read_later[operand] = true;
       if (feeds_sink) emitted[operand] = true;

@@ -17,7 +17,8 @@ class JoinBuilder {
   void call(const Procedure& procedure, std::span<const gdl::Pattern> key);
   void for_each(Table& table, std::span<const gdl::Pattern> arguments);
   void require_none(Table& table, std::span<const gdl::Pattern> arguments);
-  void compare(const gdl::Literal& literal);
+  /// For a literal that has no relation.
+  void compute(const gdl::Literal& literal);
   Join emit(Table& sink, std::span<const gdl::Pattern> arguments) &&;
 
  private:
@@ -27,6 +28,9 @@ class JoinBuilder {
   Step read(Step::Kind kind, Table& table, std::span<const gdl::Pattern> arguments);
   Register value_of(const gdl::Pattern& pattern);
   std::vector<Register> values_of(std::span<const gdl::Pattern> patterns);
+  /// The pattern's own register if it is a variable without a value, or else a new one, for `match`.
+  Register place_for(const gdl::Pattern& pattern);
+  void match(Register value, const gdl::Pattern& pattern);
   void mark_shortcuts();
 
   Join join_;

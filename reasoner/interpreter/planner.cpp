@@ -24,6 +24,8 @@ constexpr double demands_per_state = 8;   // How often a procedure with argument
 constexpr double sharing = 2;             // A whole relation serves its other callers too.
 constexpr double recursion_growth = 4;    // Per argument left open, and for the rounds of a fixpoint.
 constexpr double constant_matches = 0.3;  // That a constant in a head is the one asked for.
+constexpr double provided_rows = 1e6;
+constexpr double rows_of_a_range = 16;  // Unless its ends are constant.
 constexpr double most = 1e60;
 constexpr std::size_t adornment_bits = 64;
 
@@ -79,6 +81,43 @@ Planner::Call recursive_call(const Literal& literal, const VariableSet& bound, b
           .estimate = {.rows = std::pow(recursion_growth, open_count), .cost = cost_of_a_demand}};
 }
 
+Adornment leading(std::size_t arguments) { return Adornment{(std::uint64_t{1} << arguments) - 1}; }
+
+/// How many values a literal without a relation gives its result.
+double values_of(const Literal& literal) {
+  if (literal.kind != Literal::Kind::range) return 1;
+  const std::span<const Pattern> ends = literal.inputs();
+  if (!ends[0].is_number() || !ends[1].is_number()) return rows_of_a_range;
+  return std::max(1.0, ends[1].term.number() - ends[0].term.number() + 1);
+}
+
+/// All the cheap tests that are ready, or else the first computation, or else the best generator.
+std::vector<Planner::Call> next_calls(const std::vector<const Literal*>& ready, const VariableSet& bound,
+                                      const std::function<Planner::Call(const Literal*)>& way_to_run,
+                                      const std::function<bool(const Literal*)>& may_overtake) {
+  using Call = Planner::Call;
+  const auto rank = [](const Call& call) {
+    return (call.estimate.rows * cost_of_a_row) + call.estimate.cost;
+  };
+  const auto computes = [](const Literal* literal) { return literal->kind == Literal::Kind::evaluate; };
+  std::vector<Call> tests;
+  std::optional<Call> generator;
+  for (const Literal* literal : ready) {
+    if (gdl::all_bound(literal->atom.arguments, bound)) {
+      tests.push_back(way_to_run(literal));
+    } else if (!generator ||
+               (!computes(generator->literal) && (computes(literal) || may_overtake(literal)))) {
+      const Call call = way_to_run(literal);
+      if (!generator || computes(literal) || rank(call) < rank(*generator)) generator = call;
+    }
+  }
+  // A costly test waits for the generators, which may leave nothing to test. Its answers are kept, so
+  // asking it again for each of their rows costs little.
+  std::erase_if(tests, [&](const Call& test) { return generator && test.estimate.cost > cheap_test; });
+  std::ranges::stable_sort(tests, {}, rank);
+  return tests.empty() && generator ? std::vector{*generator} : tests;
+}
+
 }  // namespace
 
 std::vector<Pattern> supplied(Adornment adornment, std::span<const Pattern> arguments) {
@@ -108,7 +147,7 @@ Planner::Plan Planner::order(std::span<const Literal> body, const VariableSet& b
   if (body.size() < 2) return written;
   Plan greedy = order(body, bound, stratum, repeats, Strategy::greedy);
   const bool exact = std::ranges::all_of(written.calls, [&](const Call& call) {
-    return call.recursive || !call.literal->binds() || is_exact(*call.literal);
+    return call.recursive || !call.literal->is_positive() || is_exact(*call.literal);
   });
   return greedy.total.cost * (exact ? 1 : trust_in_author) < written.total.cost ? greedy : written;
 }
@@ -130,47 +169,46 @@ Planner::Plan Planner::order(std::span<const Literal> body, VariableSet bound,
     gdl::add_variables(call.literal->atom.arguments, bound);
     *std::ranges::find(remaining, call.literal) = nullptr;
   };
-  const auto rank = [](const Call& call) {
-    return (call.estimate.rows * cost_of_a_row) + call.estimate.cost;
-  };
 
   // New facts drive a whole fixpoint, so a recursive literal goes first; `estimate` scales for their number.
   if (const auto driver = std::ranges::find_if(remaining, is_recursive); whole && driver != remaining.end()) {
     take({.literal = *driver, .recursive = true, .estimate = {.rows = 1}});
   }
-  for (std::erase(remaining, nullptr); !remaining.empty(); std::erase(remaining, nullptr)) {
-    std::vector<Call> tests;
-    std::optional<Call> generator;
-    for (const Literal* literal : remaining) {
-      const bool is_test = gdl::all_bound(literal->atom.arguments, bound);
-      // What a recursive call costs is unknown, so it never overtakes a literal that could narrow it.
-      const bool may_overtake = strategy == Strategy::greedy && !is_recursive(literal);
-      if (!is_test && (!literal->binds() || (generator && !may_overtake))) continue;
-      const Call call = is_recursive(literal)
-                            ? recursive_call(*literal, bound, whole)
-                            : access(*literal, bound, std::max(1.0, plan.total.rows) * repeats);
-      if (is_test) {
-        tests.push_back(call);
-      } else if (!generator || rank(call) < rank(*generator)) {
-        generator = call;
-      }
-    }
-    // A costly test waits for the generators, which may leave nothing to test. Its answers are kept, so
-    // asking it again for each of their rows costs little.
-    std::erase_if(tests, [&](const Call& test) { return generator && test.estimate.cost > cheap_test; });
-    std::ranges::stable_sort(tests, {}, rank);
-    if (tests.empty() && generator) take(*generator);
-    std::ranges::for_each(tests, take);
-  }
+  const auto way_to_run = [&](const Literal* literal) {
+    return is_recursive(literal) ? recursive_call(*literal, bound, whole)
+                                 : access(*literal, bound, std::max(1.0, plan.total.rows) * repeats);
+  };
+  // What a recursive call costs is unknown, so it never overtakes a literal that could narrow it.
+  const auto may_overtake = [&](const Literal* literal) {
+    return strategy == Strategy::greedy && !is_recursive(literal);
+  };
+  for (std::erase(remaining, nullptr); !remaining.empty(); std::erase(remaining, nullptr))
+    std::ranges::for_each(next_calls(gdl::ready_literals(remaining, bound), bound, way_to_run, may_overtake),
+                          take);
   return plan;
 }
 
 Planner::Call Planner::access(const Literal& literal, const VariableSet& bound, double times) {
   const double test_passes =
-      literal.binds() || literal.kind == Literal::Kind::same ? positive_passes : negative_passes;
-  if (!literal.has_relation()) return {.literal = &literal, .estimate = {.rows = test_passes, .cost = 0}};
+      literal.supplies() || literal.kind == Literal::Kind::same ? positive_passes : negative_passes;
   const gdl::Atom& atom = literal.atom;
   const bool is_test = gdl::all_bound(atom.arguments, bound);
+  if (!literal.has_relation())
+    return {.literal = &literal, .estimate = {.rows = is_test ? test_passes : values_of(literal), .cost = 0}};
+  if (const auto provider = providers_->find(atom.relation); provider != providers_->end()) {
+    const std::size_t key = provider->second.key_columns;
+    const bool has_key = gdl::all_bound(std::span(atom.arguments).first(key), bound);
+    const double rows = has_key ? 1 : std::pow(provided_rows, open_share(atom, Adornment::whole, bound));
+    return {.literal = &literal,
+            .adornment = leading(has_key ? key : 0),
+            .estimate = {.rows = is_test ? test_passes : rows, .cost = cost_of_a_demand}};
+  }
+  if (literal.kind == Literal::Kind::fold) {
+    const Estimate facts = estimate(atom.relation, leading(literal.input_count));
+    return {.literal = &literal,
+            .adornment = leading(literal.input_count),
+            .estimate = {.rows = is_test ? test_passes : 1, .cost = facts.cost + facts.rows}};
+  }
   if (const Table* table = stored_(atom.relation)) {
     return {.literal = &literal,
             .estimate = {.rows = is_test ? test_passes : fan_out(*table, atom, bound), .cost = 1}};
@@ -178,7 +216,8 @@ Planner::Call Planner::access(const Literal& literal, const VariableSet& bound, 
   const Adornment adornment = adornment_of(atom, bound, false);
   const Estimate demanded = estimate(atom.relation, adornment);
   const double demand_cost = demanded.cost + cost_of_a_demand;
-  const double whole_cost = estimate(atom.relation, Adornment::whole).cost;
+  const bool needs_inputs = program_->relations[atom.relation].inputs != 0;
+  const double whole_cost = needs_inputs ? most : estimate(atom.relation, Adornment::whole).cost;
   const double share = whole_cost / times / sharing;
   const bool whole = adornment == Adornment::whole || (demand_ == Demand::where_it_pays &&
                                                        share <= demand_cost && whole_cost <= most_whole_cost);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,14 @@ enum class Adornment : std::uint64_t { whole = 0 };
 
 /// The arguments that an adornment supplies.
 std::vector<gdl::Pattern> supplied(Adornment adornment, std::span<const gdl::Pattern> arguments);
+
+/// Stands in for the rules of a relation whose facts are stored elsewhere, and are many.
+struct Provider {
+  std::size_t key_columns = 0;
+  /// Adds the facts that start with the key, which is either that long or empty.
+  std::function<void(std::span<const Term> key, Table& facts)> find;
+};
+using Providers = std::map<gdl::RelationId, Provider>;
 
 /// Small programs never need demand, so a test that wants to see it at work has to insist.
 enum class Demand : std::uint8_t { where_it_pays, wherever_possible };
@@ -46,8 +55,8 @@ class Planner {
   /// A relation's finished table, or null if it has to be derived.
   using Stored = std::function<const Table*(gdl::RelationId)>;
 
-  Planner(const gdl::Program& program, Stored stored, Demand demand)
-      : program_(&program), stored_(std::move(stored)), demand_(demand) {}
+  Planner(const gdl::Program& program, Stored stored, const Providers& providers, Demand demand)
+      : program_(&program), stored_(std::move(stored)), providers_(&providers), demand_(demand) {}
 
   Plan plan(const gdl::Rule& rule, Adornment head);
   /// For a body that belongs to no stratum, and will be run many times.
@@ -72,6 +81,7 @@ class Planner {
 
   const gdl::Program* program_;
   Stored stored_;
+  const Providers* providers_;
   Demand demand_;
   absl::flat_hash_map<std::pair<gdl::RelationId, Adornment>, Estimate> estimates_;
   absl::flat_hash_map<std::vector<std::uint64_t>, double> fan_outs_;

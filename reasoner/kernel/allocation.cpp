@@ -108,7 +108,8 @@ class Allocator {
     Value& value = values_[id];
     if (value.next_use != not_again) return;
     if (value.held) evict(*value.held);
-    if (value.slot && index(*value.slot) >= first_spill_) free_spills_.push_back(*value.slot);
+    if (value.slot && index(*value.slot) >= first_spill_ && !WindowSlot::is_one(*value.slot))
+      free_spills_.push_back(*value.slot);
     value.slot.reset();
   }
 
@@ -124,7 +125,7 @@ class Allocator {
     const Operation& operation = (*operations_)[id];
     std::array<std::size_t, 3> order{0, 1, 2};
     const auto used = std::span(order).first(operation.arity);
-    if (used.size() < 2) return order;
+    if (used.size() < 2 || operation.opcode) return order;
     const auto unheld_longest = [&](std::size_t i) {
       return std::pair(!values_[operation.values.at(i)].held, later_uses_[id].at(i));
     };
@@ -141,7 +142,9 @@ class Allocator {
   void compute(ValueId id) {
     const Operation& operation = (*operations_)[id];
     const std::array<std::size_t, 3> order = arrange(id);
-    Instruction gate{.kind = Instruction::Kind::gate, .arity = operation.arity};
+    Instruction gate{.kind = operation.opcode ? Instruction::Kind::arithmetic : Instruction::Kind::gate,
+                     .arity = operation.arity,
+                     .opcode = operation.opcode.value_or(Opcode{})};
     std::array<TruthTable, 3> inputs{};
     for (std::size_t position = 0; position < operation.arity; ++position) {
       const std::size_t i = order.at(position);
@@ -160,7 +163,8 @@ class Allocator {
         operation.arity > 0 && (again == not_again || (values_[first].slot && is_far(again)));
     gate.result = overwrite ? gate.operands[0] : take_register();
     if (operation.arity == 3 && !overwrite) copy(gate.result, std::exchange(gate.operands[0], gate.result));
-    if (gate.arity != 1 || gate.table != input_tables[0] || !overwrite) result_.instructions.push_back(gate);
+    if (operation.opcode || gate.arity != 1 || gate.table != input_tables[0] || !overwrite)
+      result_.instructions.push_back(gate);
 
     for (std::size_t i = 0; i < operation.arity; ++i)
       values_[operation.values.at(i)].next_use = later_uses_[id].at(i);

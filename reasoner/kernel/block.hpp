@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reasoner/circuit/mapping.hpp"
-#include "reasoner/kernel/lanes.hpp"
+#include "reasoner/kernel/window.hpp"
 
 namespace ruletick::reasoner {
 
@@ -16,18 +16,13 @@ enum class ValueId : std::uint32_t {};
 /// A value: what a slot holds when the block begins, or a function of earlier values.
 struct Operation {
   std::optional<Slot> input;
+  std::optional<Opcode> opcode;  ///< Or else it is a gate, with this table.
   TruthTable table = 0;
   std::uint8_t arity = 0;
   std::array<ValueId, 3> values{};
   std::vector<Slot> outputs;  ///< The slots that hold it when the block ends.
 
   [[nodiscard]] std::span<const ValueId> operands() const { return {values.data(), arity}; }
-};
-
-/// Straight-line code over vectors, in the order in which it runs. Blocks share nothing but memory.
-struct Block {
-  IdVector<ValueId, Operation> operations;
-  std::optional<Slot> repeat_while;  ///< It runs again while any lane of this slot is set.
 };
 
 /// A register or a slot.
@@ -42,13 +37,21 @@ struct Location {
 /// A block after register allocation. At most one of an instruction's locations is in memory: either end of
 /// a copy, or a gate's last operand. A gate with three operands overwrites the first.
 struct Instruction {
-  enum class Kind : std::uint8_t { copy, gate };
+  enum class Kind : std::uint8_t { copy, gate, arithmetic };
 
   Kind kind = Kind::copy;
   TruthTable table = input_tables[0];
   std::uint8_t arity = 1;
+  Opcode opcode;
   Location result;
   std::array<Location, 3> operands{};
+};
+
+/// Straight-line code over vectors, in the order in which it runs. Blocks share nothing but memory.
+struct Block {
+  IdVector<ValueId, Operation> operations;
+  std::optional<Slot> repeat_while;  ///< It runs again while any lane of this slot is set.
+  std::optional<Instruction> call;   ///< Instead of operations: one on slots, which the executor lacks.
 };
 
 /// A block that is ready to run. Threads may share it, each with its own memory.
@@ -59,7 +62,7 @@ class Code {
   Code& operator=(const Code&) = delete;
   virtual ~Code() = default;
 
-  virtual void run(Lanes* memory) const = 0;
+  virtual void run(Lanes* memory, const Sweep& sweep) const = 0;
 };
 
 }  // namespace ruletick::reasoner

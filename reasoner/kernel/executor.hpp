@@ -15,7 +15,9 @@ struct Executor {
   std::string_view name;
   std::size_t gate_width;
   std::size_t registers;
-  std::unique_ptr<Code> (*translate)(std::span<const Instruction>);
+  bool (*computes)(Opcode);
+  /// Only code that `sweeps` may use windows.
+  std::unique_ptr<Code> (*translate)(std::span<const Instruction>, bool sweeps);
 };
 
 /// The executors that this processor and system allow, fastest first. The last is the portable one.

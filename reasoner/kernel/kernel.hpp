@@ -13,7 +13,7 @@ namespace ruletick::reasoner {
 class Kernel {
  public:
   struct Size {
-    std::size_t gates = 0;
+    std::size_t gates = 0;  ///< And arithmetic operations.
     std::size_t loads = 0;
     std::size_t stores = 0;
     std::size_t slots = 0;  ///< That its memory must have.
@@ -25,8 +25,16 @@ class Kernel {
 
   void run(std::size_t stage, Memory& memory) const {
     for (const Routine& routine : stages_[stage]) {
-      routine.code->run(memory.data());
-      while (routine.repeat_while && memory[*routine.repeat_while].any()) routine.code->run(memory.data());
+      routine.code->run(memory.data(), once);
+      while (routine.repeat_while && memory[*routine.repeat_while].any())
+        routine.code->run(memory.data(), once);
+    }
+  }
+  void run(std::size_t stage, Memory& memory, const Sweep& sweep) const {
+    if (stages_[stage].size() == 1) {
+      stages_[stage].front().code->run(memory.data(), sweep);
+    } else {
+      sweep_by_steps(stage, memory, sweep);
     }
   }
 
@@ -35,6 +43,10 @@ class Kernel {
     std::unique_ptr<Code> code;
     std::optional<Slot> repeat_while;
   };
+
+  static constexpr Sweep once{};
+
+  void sweep_by_steps(std::size_t stage, Memory& memory, const Sweep& sweep) const;
 
   std::vector<std::vector<Routine>> stages_;
   Size size_;

@@ -21,7 +21,7 @@ std::size_t count_bits(const Lanes& lanes) {
 }
 
 void fill_random(std::array<Lanes, 4>& state, std::span<Lanes> out) {
-  const hn::CappedTag<std::uint64_t, lane_count / Lanes::word_bits> tag;
+  const hn::CappedTag<std::uint64_t, word_count> tag;
   for (std::size_t at = 0; at < state[0].words.size(); at += hn::Lanes(tag)) {
     auto s0 = hn::Load(tag, &state[0].words[at]);
     auto s1 = hn::Load(tag, &state[1].words[at]);

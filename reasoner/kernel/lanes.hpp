@@ -13,11 +13,19 @@ namespace ruletick::reasoner {
 /// The same on every processor, so that results do not depend on the instruction set.
 inline constexpr std::size_t lane_count = 512;
 
+/// A vector seen as 64-bit words, or as numbers, has so many.
+inline constexpr std::size_t word_count = 8;
+
 /// One bit for each lane.
 struct alignas(64) Lanes {
   static constexpr std::size_t word_bits = 64;
-  std::array<std::uint64_t, lane_count / word_bits> words{};
+  std::array<std::uint64_t, word_count> words{};
 
+  static Lanes of(double number) {
+    Lanes lanes;
+    lanes.words.fill(std::bit_cast<std::uint64_t>(number));
+    return lanes;
+  }
   static Lanes first(std::size_t count) {
     Lanes lanes;
     std::fill_n(lanes.words.begin(), count / word_bits, ~std::uint64_t{0});
@@ -53,6 +61,7 @@ struct alignas(64) Lanes {
     for (std::size_t i = 0; i < a.words.size(); ++i) a.words[i] &= b.words[i];
     return a;
   }
+  friend Lanes operator|(Lanes a, const Lanes& b) { return ~(~a & ~b); }
   friend bool operator==(const Lanes&, const Lanes&) = default;
 };
 

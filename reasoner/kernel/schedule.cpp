@@ -61,9 +61,10 @@ class Order {
 
 class Scheduler {
  public:
-  Scheduler(const Circuit& circuit, const KernelPlan& plan, std::size_t width)
+  Scheduler(const Circuit& circuit, const KernelPlan& plan, const Executor& executor)
       : circuit_(&circuit),
-        cuts_(map_to_cuts(circuit, plan.roots(), width)),
+        executor_(&executor),
+        cuts_(map_to_cuts(circuit, plan.roots(), executor.gate_width)),
         order_(cuts_),
         homes_(cuts_.size()),
         depths_(cuts_.size()),
@@ -74,8 +75,13 @@ class Scheduler {
       for (const NodeId leaf : cuts_[id].leaves()) depths_[id] = std::max(depths_[id], depths_[leaf] + 1);
     }
     // A three-input gate yields either polarity for free, so it yields the one that is stored.
-    for (const Signal root : plan.roots()) {
-      if (width == 3 && node(root.node()).is_gate()) homes_[root.node()].negated = root.is_negated();
+    Signals roots = plan.roots();
+    for (const Circuit::Node& each : circuit.nodes()) {
+      if (each.kind == Circuit::Kind::arithmetic) roots.insert(roots.end(), {each.a, each.b});
+    }
+    for (const Signal root : roots) {
+      if (executor.gate_width == 3 && node(root.node()).is_gate())
+        homes_[root.node()].negated = root.is_negated();
     }
   }
 
@@ -125,7 +131,7 @@ class Scheduler {
       for (Nodes stack{root.node()}; !stack.empty();) {
         const NodeId id = stack.back();
         const auto is_missing = [&](NodeId n) {
-          return node(n).is_gate() && !homes_[n].ready && seen_[n] != search_;
+          return node(n).is_computed() && !homes_[n].ready && seen_[n] != search_;
         };
         auto leaves = cuts_[id].leaves() | std::views::filter(is_missing);
         if (is_missing(id) && !leaves.empty()) {
@@ -144,6 +150,10 @@ class Scheduler {
 
   void emit(const Nodes& gates) {
     for (const NodeId id : order_.improve(gates)) {
+      if (!node(id).is_gate()) {
+        emit_arithmetic(id);
+        continue;
+      }
       const Cut& cut = cuts_[id];
       Operation operation{.arity = cut.size};
       std::array<TruthTable, 3> inputs = input_tables;
@@ -160,6 +170,28 @@ class Scheduler {
               .block = current(),
               .value = add(std::move(operation))};
     }
+  }
+
+  void emit_arithmetic(NodeId id) {
+    const Circuit::Node& operation = node(id);
+    const std::uint8_t arity = operation.opcode.is_unary() ? 1 : 2;
+    const Signal last = arity == 1 ? operation.a : operation.b;
+    if (executor_->computes(operation.opcode)) {
+      const ValueId value = add(
+          {.opcode = operation.opcode, .arity = arity, .values = {value_of(operation.a), value_of(last)}});
+      homes_[id] = {.ready = true, .origin = current(), .block = current(), .value = value};
+      return;
+    }
+    const std::array slots{new_slot(), new_slot()};
+    store({operation.a, slots[0]});
+    store({last, slots[1]});
+    blocks_.push_back({.call = Instruction{.kind = Instruction::Kind::arithmetic,
+                                           .arity = 2,
+                                           .opcode = operation.opcode,
+                                           .result = Location::of(slots[0]),
+                                           .operands = {Location::of(slots[0]), Location::of(slots[1])}}});
+    homes_[id] = {.ready = true, .slot = slots[0], .origin = current()};
+    blocks_.emplace_back();
   }
 
   /// A value from an earlier block comes through a slot.
@@ -235,6 +267,7 @@ class Scheduler {
   }
 
   const Circuit* circuit_;
+  const Executor* executor_;
   IdVector<NodeId, Cut> cuts_;
   Order order_;
   IdVector<NodeId, Home> homes_;
@@ -256,8 +289,8 @@ Signals KernelPlan::roots() const {
   return signals;
 }
 
-Schedule schedule(const Circuit& circuit, const KernelPlan& plan, std::size_t width) {
-  return Scheduler(circuit, plan, width).run(plan);
+Schedule schedule(const Circuit& circuit, const KernelPlan& plan, const Executor& executor) {
+  return Scheduler(circuit, plan, executor).run(plan);
 }
 
 }  // namespace ruletick::reasoner

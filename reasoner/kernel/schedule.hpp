@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "reasoner/circuit/circuit.hpp"
-#include "reasoner/kernel/block.hpp"
+#include "reasoner/kernel/executor.hpp"
 
 namespace ruletick::reasoner {
 
@@ -20,6 +20,7 @@ struct KernelPlan {
     std::vector<Port> outputs;
     Signals early;          ///< Computed here, and first, although only a later stage may need them.
     bool optional = false;  ///< The caller may skip it.
+    bool sweeps = false;    ///< It runs with a Sweep, and may use windows.
   };
 
   std::vector<Port> inputs;
@@ -30,6 +31,7 @@ struct KernelPlan {
   Signal read(Circuit& circuit, Slot slot) {
     return inputs.emplace_back(Port{circuit.add_input(), slot}).signal;
   }
+  Slot add_slot() { return static_cast<Slot>(reserved_slots++); }
   [[nodiscard]] Signals roots() const;
 };
 
@@ -38,7 +40,7 @@ struct Schedule {
   std::size_t slots = 0;
 };
 
-/// Maps the circuit to gates of at most `width` inputs, and orders them so that few values are alive at once.
-Schedule schedule(const Circuit& circuit, const KernelPlan& plan, std::size_t width);
+/// Maps the circuit to the executor's gates, and orders them so that few values are alive at once.
+Schedule schedule(const Circuit& circuit, const KernelPlan& plan, const Executor& executor);
 
 }  // namespace ruletick::reasoner

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gdl/clause_reader.hpp"
+#include "gdl/extensions/emitter.hpp"
+
+namespace ruletick::gdl {
+
+/// Reads the sentences of a file that uses the extensions.
+///
+/// An expression becomes `evaluate` literals beside the literal that holds it. An aggregate, an `if` and a
+/// `member` each become a helper relation, whose inputs are the variables that it shares with its rule:
+///
+///     (<= (busy ?x) (node ?x) (count ?n (edge ?x ?y)) (> ?n 2))
+///     (<= (busy ?x) (node ?x) (fold add (count ?x ?n)) (< 2 ?n))       (<= (count ?x 1 ?y) (edge ?x ?y))
+class ExtendedReader final : public ClauseReader {
+ public:
+  ExtendedReader(TermPool& terms, Description& description, bool is_simulation);
+
+  void read(const Expression& sentence) override;
+
+  /// From now on, the name stands for `body`, with its arguments in place of the `variables`.
+  void define(const Expression& name, std::span<const Expression> variables, const Expression& body);
+  /// The value of an expression that needs no rule. Throws InputError.
+  Term constant(const Expression& expression);
+  [[nodiscard]] std::optional<RelationId> chance() const { return chance_; }
+
+ private:
+  struct Definition {
+    std::span<const Expression> variables;
+    const Expression* body;
+    bool expanding = false;
+  };
+  /// A helper relation's clauses, before its inputs are known.
+  struct Helper {
+    std::vector<Clause> clauses;
+    bool is_folded = false;
+  };
+
+  Atom head(const Expression& expression) override;
+  Formula formula(const Expression& expression, bool negated) override;
+  Pattern pattern(const Expression& expression) override;
+
+  Emitter emitter(const Expression& expression) { return {&names_, &pending_, expression.span}; }
+  /// The conjunction of what `read` returns and of all that it emits.
+  Formula with_computations(const std::function<Formula()>& read);
+  Formula extended_formula(const Expression& expression, bool negated);
+  void compare(const Expression& expression, bool negated);
+  void equate(const Expression& expression);
+  void aggregate(const Expression& expression);
+  Formula membership(const Expression& expression, bool negated);
+  Pattern expand(const Expression& expression, Definition& definition);
+  Pattern conditional(const Expression& expression);
+  Pattern random(const Expression& expression);
+  Atom add_helper(const Expression& expression, Helper helper, std::vector<Pattern> results);
+  void add_mentioned_below(const Clause& clause, VariableSet& set) const;
+  void finish(Clause clause);
+
+  bool is_simulation_;
+  std::optional<RelationId> chance_;
+  std::map<std::string, Definition> definitions_;
+  const std::map<std::string, Pattern>* arguments_ = nullptr;  ///< Of the definition being expanded.
+  std::size_t expansions_ = 0;
+  std::size_t depth_ = 0;
+  std::vector<Literal> pending_;
+  std::map<RelationId, Helper> helpers_;
+};
+
+}  // namespace ruletick::gdl
