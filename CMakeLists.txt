@@ -17,6 +17,7 @@ include(cmake/Layers.cmake)
 add_subdirectory(gdl)
 add_subdirectory(reasoner)
 add_subdirectory(games)
+add_subdirectory(sims)
 add_subdirectory(cli)
 
 if(RULETICK_TESTS)

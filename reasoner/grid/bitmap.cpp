@@ -42,6 +42,11 @@ Box Bitmap::bounds() const {
   return {.left = low.x, .top = low.y, .width = high.x - low.x, .height = high.y - low.y};
 }
 
+void Bitmap::reserve(std::size_t tiles) {
+  tiles_.reserve(tiles);
+  positions_.reserve(tiles);
+}
+
 void Bitmap::add_aligned_word(Cell at, std::uint64_t word) {
   if (word == 0) return;
   const Cell corner = corner_of(at);
@@ -65,9 +70,18 @@ void Bitmap::add_run(Cell at, std::int64_t length) {
 }
 
 void Bitmap::add(const Bitmap& other, Cell offset) {
+  if (&other == this) {
+    add(Bitmap(other), offset);
+    return;
+  }
+  const std::int64_t shift = offset.x & (side - 1);
   for (const Tile& tile : other.tiles_) {
+    // One column of tiles at a time, so that consecutive words land in the tile last written.
+    const Cell at{tile.corner.x + offset.x, tile.corner.y + offset.y};
+    for (std::int64_t y = 0; y < side; ++y) add_aligned_word({at.x, at.y + y}, tile.rows[y] << shift);
+    if (shift == 0) continue;
     for (std::int64_t y = 0; y < side; ++y)
-      add_word({tile.corner.x + offset.x, tile.corner.y + y + offset.y}, tile.rows[y]);
+      add_aligned_word({at.x + side, at.y + y}, tile.rows[y] >> (side - shift));
   }
 }
 

@@ -35,6 +35,8 @@ struct Box {
 class Bitmap {
  public:
   static constexpr std::int64_t side = 64;
+  /// The cost of each aligned square of `side` by `side` cells that holds any.
+  static constexpr std::size_t tile_bytes = sizeof(Cell) + (side * sizeof(std::uint64_t));
 
   [[nodiscard]] bool empty() const { return tiles_.empty(); }
   [[nodiscard]] bool test(Cell cell) const { return (aligned_word(cell) >> (cell.x & (side - 1)) & 1U) != 0; }
@@ -42,8 +44,10 @@ class Bitmap {
   [[nodiscard]] std::uint64_t population() const;
   /// All zero if the bitmap is empty.
   [[nodiscard]] Box bounds() const;
-  [[nodiscard]] std::size_t bytes() const { return tiles_.size() * sizeof(Tile); }
+  [[nodiscard]] std::size_t bytes() const { return tiles_.size() * tile_bytes; }
 
+  /// Makes room for this many tiles in all.
+  void reserve(std::size_t tiles);
   void set(Cell cell) { add_word(cell, 1); }
   void add_word(Cell at, std::uint64_t word);
   /// Sets `length` cells from this one rightwards.
@@ -70,6 +74,7 @@ class Bitmap {
     Cell corner;
     std::array<std::uint64_t, side> rows{};  ///< Never all zero.
   };
+  static_assert(sizeof(Tile) == tile_bytes);
 
   static Cell corner_of(Cell cell) { return {cell.x & -side, cell.y & -side}; }
   [[nodiscard]] std::uint64_t aligned_word(Cell cell) const;
