@@ -45,6 +45,8 @@ TEST(PatternWriters, Rle) {
             "#CXRLE Pos=0,0\nx = 4, y = 2, rule = Codd\n.A2pB$yO!\n");
   EXPECT_EQ(written(write_rle, read("5\n000\n011\n")),
             "#CXRLE Pos=0,0\nx = 2, y = 1, rule = B3/S23:P3,2\n2o!\n");
+  EXPECT_EQ(written(write_rle, read("#Life 1.05\n#R Mine #2:P9\n*")),
+            "#CXRLE Pos=0,0\nx = 1, y = 1, rule = Unnamed:P9,9\no!\n");
   EXPECT_EQ(written(write_rle, {}), "#CXRLE Pos=0,0\nx = 0, y = 0\n!\n");
 }
 

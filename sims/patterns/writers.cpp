@@ -19,6 +19,7 @@ using reasoner::Bitmap;
 using reasoner::Box;
 using reasoner::Cell;
 
+constexpr const char* unnamed_rule = "Unnamed";
 constexpr std::size_t rle_columns = 70;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 16;
 
@@ -78,10 +79,12 @@ bool uses_higher_states(const Pattern& pattern) {
 /// A suffix cannot stand alone. Life is what a file without a rule means, unless it has too few states.
 std::string rule_text(const Pattern& pattern) {
   const std::string suffix = grid_suffix(pattern.grid.value_or(gdl::GridAxes{}));
-  if (pattern.rule)
-    return (pattern.rule->automaton ? to_string(*pattern.rule->automaton) : pattern.rule->text) + suffix;
-  if (suffix.empty()) return {};
-  return fmt::format("{}{}", uses_higher_states(pattern) ? "Unnamed" : to_string(Automaton{}), suffix);
+  if (!pattern.rule && suffix.empty()) return {};
+  if (!pattern.rule) return (uses_higher_states(pattern) ? unnamed_rule : to_string(Automaton{})) + suffix;
+  if (pattern.rule->automaton) return to_string(*pattern.rule->automaton) + suffix;
+  const std::string& name = pattern.rule->text;
+  const bool fits_header = !name.empty() && name.find_first_of("#$!: \t\r\n") == std::string::npos;
+  return (fits_header ? name : unnamed_rule) + suffix;
 }
 
 }  // namespace
