@@ -134,7 +134,9 @@ Bitmap decode_cells(std::string_view text) {
     const Cell origin = read_position(lines, take_word(body));
     if (!body.ends_with('!') || body.find('!') + 1 != body.size())
       lines.fail(body, "expected one `!`, at the end");
-    Canvas canvas(lines, {.rule = RuleHeader{.automaton = Automaton{}}});
+    Pattern two_states;
+    two_states.rule.emplace().automaton.emplace();
+    Canvas canvas(lines, std::move(two_states));
     read_runs(lines, body, origin, canvas);
     return std::move(std::move(canvas).finish().states.front());
   } catch (const gdl::InputError& error) {
