@@ -17,6 +17,7 @@ namespace ruletick::cli {
 namespace {
 
 constexpr std::uint64_t most_matches = 1'000'000'000'000'000;
+constexpr std::uint64_t most_ticks = 1'000'000'000'000;
 constexpr std::uint64_t most_steps = 1'000'000;
 constexpr std::uint64_t most_threads = 4096;
 
@@ -43,7 +44,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.footer(
         "Examples:\n  ruletick play games/tiger_dogs.kif\n  ruletick play games/tiger_dogs.kif --matches "
-        "10000000\n  ruletick check my_game.kif");
+        "10000000\n  ruletick run sims/life.kif\n  ruletick check my_game.kif");
 
     CLI::App* check = add("check", "Report every error and warning in rule files", check_);
     check->add_option("FILE", check_.files, "Rule files")->required();
@@ -57,15 +58,14 @@ class CommandLine {
     play->add_option("--matches", play_.matches, "How many; one is printed in full")
         ->transform(whole_number(1, most_matches))
         ->capture_default_str();
-    play->add_option("--seed", play_.seed, "Repeats a run; a fresh one is chosen and printed by default")
-        ->transform(whole_number(0, ~std::uint64_t{0}));
+    add_seed(*play, play_.seed);
     play->add_option("--max-steps", play_.step_limit, "A longer match is an error")
         ->transform(whole_number(1, most_steps))
         ->capture_default_str();
     play->add_option("--trace", play_.trace, "Record every state as JSON Lines")->type_name("FILE");
     add_threads(*play);
 
-    CLI::App* replay = add("replay", "Recompute a trace from its moves, and verify it", replay_);
+    CLI::App* replay = add("replay", "Recompute a game's or a simulation's trace, and verify it", replay_);
     add_game(*replay, replay_.game, "Print the full line of every state");
     replay->add_option("TRACE", replay_.trace, "A trace in JSON Lines")->required();
 
@@ -75,6 +75,12 @@ class CommandLine {
         ->required()
         ->transform(whole_number(1, games::max_perft_depth));
     add_threads(*perft);
+
+    add_run();
+
+    CLI::App* inspect = add("inspect", "Say which path each rule takes, and why not a faster one", inspect_);
+    add_simulation(*inspect, inspect_.simulation);
+    inspect->add_flag("--json", inspect_.json, "Print the report as JSON");
   }
 
   Status run(std::vector<std::string> arguments, const Console& console) {
@@ -104,12 +110,81 @@ class CommandLine {
     });
   }
 
+  void add_run() {
+    CLI::App* run = add("run", "Run a simulation, or a Life pattern", run_);
+    add_simulation(*run, run_.simulation);
+    run->add_option("--ticks", run_.ticks,
+                    "How many; by default the pattern file's number, or until `terminal`, or 100")
+        ->transform(whole_number(0, most_ticks));
+    add_seed(*run, run_.seed);
+    add_engine(*run, run_.simulation.engine, "All that can be is compiled by default");
+    run->add_flag("--headless", run_.headless, "Print only the summary");
+    run->add_flag("--json", run_.json, "Print the summary as JSON");
+    run->add_option("--output", run_.output,
+                    "Write the last state as .rle, .cells or .kif, or every generation as .txt")
+        ->type_name("FILE");
+    run->add_option("--format", run_.format, "What to write, whatever the extension")
+        ->check(CLI::IsMember({"rle", "plaintext", "generations", "state"}));
+    run->add_option("--csv", run_.csv, "Write a relation's facts in every tick")
+        ->type_name("RELATION[=FILE]")
+        ->allow_extra_args(false);
+    run->add_option("--trace", run_.trace, "Record every state as JSON Lines")->type_name("FILE");
+    add_threads(*run);
+  }
+
+  static void add_simulation(CLI::App& command, SimulationOptions& options) {
+    command.add_option("FILE", options.file, "A rule file, or a pattern")->required();
+    add_parameters(command, options.parameters);
+    CLI::Option* pattern =
+        command.add_option("--pattern", options.pattern, "Start from this pattern")->type_name("FILE");
+    CLI::Option* state =
+        command.add_option("--state", options.state, "Start from these fluents, written in KIF")
+            ->type_name("FILE")
+            ->excludes(pattern);
+    CLI::Option* soup = command.add_option("--soup", options.soup, "Start from a rectangle of random cells")
+                            ->type_name("WIDTH[,HEIGHT]")
+                            ->delimiter(',')
+                            ->expected(1, 2)
+                            ->allow_extra_args(false)
+                            ->transform(whole_number(1, gdl::max_coordinate))
+                            ->excludes(pattern)
+                            ->excludes(state);
+    const CLI::Validator share(
+        [](const std::string& text) {
+          const double value = std::strtod(text.c_str(), nullptr);
+          return value >= 0 && value <= 1 ? "" : fmt::format("`{}` is not a number from 0 to 1", text);
+        },
+        "");
+    command.add_option("--density", options.density, "The share of the soup that is alive")
+        ->check(share)
+        ->needs(soup)
+        ->capture_default_str();
+    command
+        .add_option("--grid", options.grid, "Replaces the grid: P80,50 has dead edges, and T80,50 is a torus")
+        ->type_name("GRID");
+  }
+
+  static void add_parameters(CLI::App& command, std::vector<std::string>& parameters) {
+    command.add_option("--set", parameters, "Gives one of the file's parameters a value")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  static void add_seed(CLI::App& command, std::optional<std::uint64_t>& seed) {
+    command.add_option("--seed", seed, "Repeats a run; a fresh one is chosen and printed by default")
+        ->transform(whole_number(0, ~std::uint64_t{0}));
+  }
+
+  static void add_engine(CLI::App& command, std::string& engine, const char* description) {
+    command.add_option("--engine", engine, description)->check(CLI::IsMember({"interpreter", "compiled"}));
+  }
+
   static void add_game(CLI::App& command, GameOptions& options, const char* json) {
     command.add_option("GAME", options.file, "The rule file")->required();
     command.add_option("--state", options.state, "Start from these fluents, written in KIF")
         ->type_name("FILE");
-    command.add_option("--engine", options.engine, "Chosen by the size of the job by default")
-        ->check(CLI::IsMember({"interpreter", "compiled"}));
+    add_parameters(command, options.parameters);
+    add_engine(command, options.engine, "Chosen by the size of the job by default");
     command.add_flag("--json", options.json, json);
   }
 
@@ -118,11 +193,13 @@ class CommandLine {
         ->transform(whole_number(1, most_threads));
   }
 
-  CLI::App app_{"Plays any game from its rules in GDL.", "ruletick"};
+  CLI::App app_{"Plays any game, and runs simulations, from their rules in GDL.", "ruletick"};
   CheckCommand check_;
   PlayCommand play_{.step_limit = games::default_step_limit};
   ReplayCommand replay_;
   PerftCommand perft_;
+  RunCommand run_;
+  InspectCommand inspect_;
   int threads_ = most_threads;
   std::function<Status(const Console&)> chosen_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -7,9 +8,10 @@
 namespace ruletick::cli {
 
 struct Console {
-  std::ostream* out;         ///< Results.
-  std::ostream* err;         ///< Messages and progress.
-  bool interactive = false;  ///< Someone is watching `err`.
+  std::ostream* out;              ///< Results.
+  std::ostream* err;              ///< Messages and progress.
+  bool interactive = false;       ///< Someone is watching `err`.
+  std::filesystem::path library;  ///< Holds the bundled games/ and sims/.
 };
 
 /// Runs one command line, given without the program's name, and returns the exit status.

@@ -19,9 +19,22 @@ struct UsageError : std::invalid_argument {
 /// What every command that plays a game takes.
 struct GameOptions {
   std::string file;
-  std::string state;   ///< Empty for the initial state.
-  std::string engine;  ///< Empty to choose by the size of the job.
+  std::vector<std::string> parameters;  ///< Each NAME=VALUE.
+  std::string state;                    ///< Empty for the initial state.
+  std::string engine;                   ///< Empty to choose by the size of the job.
   bool json = false;
+};
+
+/// What every command that starts a simulation takes.
+struct SimulationOptions {
+  std::string file;
+  std::vector<std::string> parameters;  ///< Each NAME=VALUE.
+  std::string pattern;
+  std::string state;
+  std::string grid;
+  std::vector<std::int64_t> soup;  ///< Its side, or its width and height.
+  double density = 0.5;
+  std::string engine;
 };
 
 struct CheckCommand {
@@ -52,6 +65,27 @@ struct ReplayCommand {
 struct PerftCommand {
   GameOptions game;
   std::size_t depth = 0;
+
+  [[nodiscard]] Status run(const Console& console) const;
+};
+
+struct RunCommand {
+  SimulationOptions simulation;
+  std::optional<std::uint64_t> ticks;
+  std::optional<std::uint64_t> seed;
+  bool headless = false;
+  bool json = false;
+  std::string output;
+  std::string format;
+  std::vector<std::string> csv;  ///< Each RELATION or RELATION=FILE.
+  std::string trace;
+
+  [[nodiscard]] Status run(const Console& console) const;
+};
+
+struct InspectCommand {
+  SimulationOptions simulation;
+  bool json = false;
 
   [[nodiscard]] Status run(const Console& console) const;
 };

@@ -1,11 +1,40 @@
 #include "cli/game_options.hpp"
 
-namespace ruletick::cli {
+#include <fmt/core.h>
 
-games::Game open_game(const GameOptions& options) {
-  games::Game game = games::load_game(gdl::read_source(options.file));
+namespace ruletick::cli {
+namespace {
+
+games::Game at_start(games::Game game, const GameOptions& options) {
   if (!options.state.empty()) game.start = games::read_state(*gdl::read_source(options.state), game);
   return game;
+}
+
+}  // namespace
+
+gdl::Settings settings_of(const std::vector<std::string>& assignments) {
+  gdl::Settings settings;
+  for (const std::string& text : assignments) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0)
+      throw UsageError(fmt::format("--set: `{}` is not NAME=VALUE", text));
+    settings.parameters.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return settings;
+}
+
+games::Game open_game(const GameOptions& options) {
+  return at_start(games::load_game(gdl::read_source(options.file), settings_of(options.parameters)), options);
+}
+
+games::Game open_game(const GameOptions& options, std::shared_ptr<const gdl::Program> program) {
+  return at_start(games::Game(std::move(program)), options);
+}
+
+std::vector<std::string> files_of(const GameOptions& options, const games::Game& game) {
+  std::vector files{options.state};
+  for (const auto& source : game.program->sources) files.push_back(source->name());
+  return files;
 }
 
 games::Engine open_engine(const GameOptions& options, const games::Game& game,

@@ -7,8 +7,15 @@
 
 namespace ruletick::cli {
 
+/// Reads the values of `--set`.
+gdl::Settings settings_of(const std::vector<std::string>& assignments);
+
 /// The game, at the position that `--state` gives.
 games::Game open_game(const GameOptions& options);
+games::Game open_game(const GameOptions& options, std::shared_ptr<const gdl::Program> program);
+
+/// All the files that the game was read from.
+std::vector<std::string> files_of(const GameOptions& options, const games::Game& game);
 
 /// The engine that `--engine` names, or else the one that suits the interpreter's estimated `work`.
 games::Engine open_engine(const GameOptions& options, const games::Game& game,

@@ -2,13 +2,30 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
+#include <random>
 
 #include <fmt/format.h>
 
 #include "gdl/diagnostic.hpp"
 
 namespace ruletick::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void refuse_input(const std::string& path, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code one_is_missing;
+    if (fs::equivalent(path, input, one_is_missing))
+      throw gdl::InputError(path, "the command reads this file, so it will not write over it");
+  }
+}
+
+void check_written(const std::ostream& file, const std::string& path) {
+  if (!file) throw gdl::InputError(path, "cannot write the file: " + std::generic_category().message(errno));
+}
+
+}  // namespace
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
@@ -31,24 +48,44 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
 
 StreamedFile::StreamedFile(std::string path, const std::vector<std::string>& inputs)
     : path_(std::move(path)) {
-  for (const std::string& input : inputs) {
-    std::error_code one_is_missing;
-    if (std::filesystem::equivalent(path_, input, one_is_missing)) {
-      throw gdl::InputError(path_, "the command reads this file, so it will not write over it");
-    }
-  }
+  refuse_input(path_, inputs);
   file_.open(path_, std::ios::binary);
+  check_written(file_, path_);
+}
+
+void StreamedFile::write(std::string_view text) { check_written(file_ << text << std::flush, path_); }
+
+WholeFile::WholeFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
+  refuse_input(path_, inputs);
+  std::error_code left_to_open;
+  const fs::file_status status = fs::status(path_, left_to_open);
+  target_ = fs::weakly_canonical(fs::absolute(path_, left_to_open), left_to_open);
+  if (!exists(status) || is_regular_file(status)) {
+    // Renaming would replace even a file that is protected from writing.
+    if (exists(status)) check_written(std::ofstream(path_, std::ios::app), path_);
+    draft_ = target_.parent_path() / fmt::format(".ruletick-{:08x}.part", std::random_device()());
+  }
+  file_.open(draft_.empty() ? fs::path(path_) : draft_, std::ios::binary);
+  check();
+  if (is_regular_file(status)) fs::permissions(draft_, status.permissions(), left_to_open);
+}
+
+WholeFile::~WholeFile() {
+  std::error_code is_gone;
+  fs::remove(draft_, is_gone);
+}
+
+void WholeFile::check() const { check_written(file_, path_); }
+
+void WholeFile::close() {
+  file_.close();
   check();
 }
 
-void StreamedFile::write(std::string_view text) {
-  file_ << text << std::flush;
-  check();
-}
-
-void StreamedFile::check() const {
-  if (!file_)
-    throw gdl::InputError(path_, "cannot write the file: " + std::generic_category().message(errno));
+void WholeFile::commit() {
+  std::error_code error;
+  if (!draft_.empty()) fs::rename(draft_, target_, error);
+  if (error) throw gdl::InputError(path_, "cannot write the file: " + error.message());
 }
 
 }  // namespace ruletick::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
 #include <string>
 #include <string_view>
@@ -25,9 +26,32 @@ class StreamedFile {
   void write(std::string_view text);
 
  private:
-  void check() const;
-
   std::string path_;
+  std::ofstream file_;
+};
+
+/// A file that appears whole or not at all: it is written beside its place, and then renamed. Every method
+/// throws InputError with the system's reason.
+class WholeFile {
+ public:
+  /// Refuses to be one of the command's `inputs`.
+  WholeFile(std::string path, const std::vector<std::string>& inputs);
+  WholeFile(const WholeFile&) = delete;
+  WholeFile& operator=(const WholeFile&) = delete;
+  ~WholeFile();
+
+  /// With links followed.
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+  std::ostream& stream() { return file_; }
+  void check() const;
+  void close();
+  /// After `close`.
+  void commit();
+
+ private:
+  std::string path_;
+  std::filesystem::path target_;
+  std::filesystem::path draft_;  ///< Empty for a device or a pipe, which is written directly.
   std::ofstream file_;
 };
 

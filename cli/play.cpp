@@ -61,7 +61,7 @@ Status PlayCommand::run(const Console& console) const {
                              .progress = std::ref(bar)};
   std::unique_ptr<StreamedFile> file;
   if (!trace.empty()) {
-    file = std::make_unique<StreamedFile>(trace, std::vector{game.file, game.state});
+    file = std::make_unique<StreamedFile>(trace, files_of(game, rules));
     file->write(games::trace_header(engine, options.seed));
     options.trace = [&](std::string_view lines) { file->write(lines); };
   }

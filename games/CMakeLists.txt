@@ -12,4 +12,4 @@ ruletick_layer(games
   trace/trace_writer.cpp)
 target_link_libraries(ruletick_games
   PUBLIC ruletick::reasoner
-  PRIVATE absl::strings Boost::headers nlohmann_json::nlohmann_json simdjson::simdjson TBB::tbb)
+  PRIVATE absl::strings Boost::headers TBB::tbb)

@@ -56,6 +56,8 @@ struct Declarations {
 struct Settings {
   std::vector<std::pair<std::string, std::string>> parameters;  ///< Names, and values as text.
   std::optional<GridAxes> grid;
+
+  friend bool operator==(const Settings&, const Settings&) = default;
 };
 
 }  // namespace ruletick::gdl

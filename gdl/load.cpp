@@ -76,6 +76,7 @@ LoadResult load_program(std::shared_ptr<const Source> source, const Settings& se
   if (!has_errors(diagnostics)) {
     Program program{.sources = std::move(description.sources),
                     .terms = std::move(terms),
+                    .settings = settings,
                     .declarations = std::move(description.declarations),
                     .relations = std::move(description.relations)};
     lower(description.clauses, program, diagnostics);

@@ -118,6 +118,7 @@ inline constexpr std::size_t count = 8;
 struct Program {
   std::vector<std::shared_ptr<const Source>> sources;  ///< The file, then what it includes and what was set.
   std::shared_ptr<const TermPool> terms;
+  Settings settings;  ///< With which it was loaded.
   Declarations declarations;
   IdVector<RelationId, Relation> relations;
   IdVector<RuleId, Rule> rules;

@@ -1,6 +1,7 @@
 ruletick_layer(reasoner
   agents/agent_rules.cpp
   agents/agent_specialiser.cpp
+  agents/cell_list.cpp
   agents/distance_bounds.cpp
   agents/herd.cpp
   agents/pass.cpp
@@ -41,11 +42,24 @@ ruletick_layer(reasoner
   kernel/lanes.cpp
   kernel/portable.cpp
   kernel/schedule.cpp
+  paths.cpp
+  simulation/agent_store.cpp
+  simulation/census.cpp
+  simulation/facts.cpp
+  simulation/grid_store.cpp
+  simulation/plan.cpp
+  simulation/providers.cpp
+  simulation/simulation.cpp
+  simulation/snapshot.cpp
   specialise/algebra.cpp
   specialise/inputs.cpp
   specialise/numerics.cpp
-  specialise/specialiser.cpp)
-target_link_libraries(ruletick_reasoner PUBLIC ruletick::gdl PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy TBB::tbb)
+  specialise/specialiser.cpp
+  trace/trace_file.cpp
+  trace/trace_header.cpp)
+target_link_libraries(ruletick_reasoner
+  PUBLIC ruletick::gdl simdjson::simdjson
+  PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
 # Highway includes these in themselves, once for each instruction set.
 set_source_files_properties(grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -8,5 +8,13 @@ ruletick_layer(sims
   patterns/rle.cpp
   patterns/rule_string.cpp
   patterns/runs.cpp
-  patterns/writers.cpp)
+  patterns/writers.cpp
+  run/automata.cpp
+  run/csv.cpp
+  run/fluents.cpp
+  run/picture.cpp
+  run/set_up.cpp
+  run/states.cpp
+  trace/replay.cpp
+  trace/trace_writer.cpp)
 target_link_libraries(ruletick_sims PUBLIC ruletick::reasoner PRIVATE absl::strings)

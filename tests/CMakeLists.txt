@@ -18,5 +18,4 @@ add_executable(ruletick_tests
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ruletick_tests PRIVATE ruletick::cli ruletick::games ruletick::sims GTest::gtest_main TBB::tbb)
 ruletick_strict(ruletick_tests)
-ruletick_warnings(ruletick_tests)
 gtest_discover_tests(ruletick_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

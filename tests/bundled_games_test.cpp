@@ -68,7 +68,8 @@ void expect_repeatable(const Engine& engine, const Engine& other, std::uint64_t 
   EXPECT_TRUE(alone == together);
 
   std::istringstream in(alone);
-  games::TraceReader reader(in, "trace", other.game());
+  reasoner::TraceFile file(in, "trace");
+  games::TraceReader reader(file, other.game());
   std::string replayed;
   EXPECT_EQ(games::replay(other, reader, {.line = [&](std::string_view line) { replayed += line; }}).tally,
             tally);

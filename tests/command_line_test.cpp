@@ -29,7 +29,8 @@ std::string run_command(const std::string& line) {
   std::istringstream words(line);
   std::ostringstream out;
   std::ostringstream err;
-  const int status = cli::run({std::istream_iterator<std::string>(words), {}}, {.out = &out, .err = &err});
+  const int status =
+      cli::run({std::istream_iterator<std::string>(words), {}}, {.out = &out, .err = &err, .library = "."});
   return out.str() + (err.view().empty() ? "" : "[stderr]\n") + err.str() +
          (status == 0 ? "" : fmt::format("[exit {}]\n", status));
 }

@@ -129,7 +129,8 @@ TEST(TigerDogs, TheShippedMatchesAreWonByEachSide) {
   for (const auto& [name, outcome] :
        {std::pair("tiger_wins", Outcome{100, 0}), std::pair("dogs_win", Outcome{0, 100})}) {
     std::ifstream file = gdl::open_input(source_path(fmt::format("games/records/tiger_dogs_{}.jsonl", name)));
-    games::TraceReader reader(file, name, game);
+    reasoner::TraceFile trace(file, name);
+    games::TraceReader reader(trace, game);
     EXPECT_EQ(games::replay(Engine::interpreter(game), reader).tally.outcomes,
               (std::map<Outcome, std::uint64_t>{{outcome, 1}}));
   }

@@ -1,17 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <istream>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "games/match/match.hpp"
+#include "reasoner/trace/trace_file.hpp"
 
 namespace ruletick::games {
-
-inline constexpr std::size_t max_trace_line_bytes = std::size_t{64} << 20;
 
 /// What one line of a trace records. Only the first two fields are required.
 struct TraceLine {
@@ -24,33 +22,28 @@ struct TraceLine {
   std::optional<Outcome> goals;
 };
 
-struct TraceHeader {
-  std::string game;
-  std::string hash;
-  std::optional<State> start;
-};
-
-/// Reads a trace line by line, in constant memory. Every method throws InputError for a line that it cannot
-/// read.
+/// Reads a game's trace line by line, in constant memory. Every method throws InputError for a line that it
+/// cannot read.
 class TraceReader {
  public:
-  /// Reads the header, if there is one.
-  TraceReader(std::istream& in, std::string name, const Game& game);
+  TraceReader(reasoner::TraceFile& file, const Game& game);
   TraceReader(const TraceReader&) = delete;
   TraceReader& operator=(const TraceReader&) = delete;
   ~TraceReader();
 
-  [[nodiscard]] const TraceHeader& header() const;
+  /// If the header has one.
+  [[nodiscard]] const std::optional<State>& start() const { return start_; }
   /// The next state's line, until the next call; null at the end.
   const TraceLine* next();
-  [[nodiscard]] std::uint64_t bytes_read() const;
-
-  /// An error on the line last read, at the value of one of its keys if one is given.
-  [[nodiscard]] gdl::Diagnostic error(std::string message, std::string_view key = {}) const;
+  [[nodiscard]] gdl::Diagnostic error(std::string message, std::string_view key = {}) const {
+    return file_->error(std::move(message), key);
+  }
 
  private:
   class Parser;
+  reasoner::TraceFile* file_;
   std::unique_ptr<Parser> parser_;
+  std::optional<State> start_;
 };
 
 }  // namespace ruletick::games

@@ -1,35 +1,27 @@
 #include "games/trace/trace_writer.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "gdl/printer.hpp"
+#include "reasoner/trace/trace_header.hpp"
 
 namespace ruletick::games {
 
 std::string trace_header(const Engine& engine, std::uint64_t seed) {
   const Game& game = engine.game();
-  nlohmann::ordered_json header{
-      {"format", trace_format},
-      {"version", trace_version},
-      {"game", std::filesystem::path(game.program->source().name()).filename().string()},
-      {"hash", gdl::rules_hash(*game.program)}};
-  for (const Term role : game.roles) header["players"][game.terms().text(role)] = "random";
-  header["engine"] = engine.name();
-  header["seed"] = seed;
+  auto header = reasoner::TraceHeader::of(*game.program, engine.name(), seed);
+  for (const Term role : game.roles) header.players.emplace_back(game.terms().text(role), "random");
   if (game.start != Game(game.program).start) {
-    header["start"] = nlohmann::json::array();
-    for (const Term fluent : game.start) header["start"].push_back(game.terms().text(fluent));
+    std::vector<std::string>& start = header.start.emplace();
+    for (const Term fluent : game.start) start.push_back(game.terms().text(fluent));
   }
-  return header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  return header.line();
 }
 
 void TraceWriter::write_term(std::string& out, Term term) {
   const auto [entry, added] = quoted_.try_emplace(term);
-  if (added) entry->second = nlohmann::json(game_->terms().text(term)).dump();
+  if (added) entry->second = reasoner::quoted(game_->terms().text(term));
   out += entry->second;
 }
 

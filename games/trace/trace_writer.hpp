@@ -9,9 +9,6 @@
 
 namespace ruletick::games {
 
-inline constexpr const char* trace_format = "ruletick-trace";
-inline constexpr int trace_version = 1;
-
 /// The first line of a trace of random players. It has the start position, so the trace stands alone.
 std::string trace_header(const Engine& engine, std::uint64_t seed);
 

@@ -36,12 +36,6 @@ void Herd::begin_next() {
   keys_.assign(size(), dead);
 }
 
-double* Herd::add() {
-  keys_.push_back(0);
-  next_.resize(next_.size() + width_);
-  return &next_[next_.size() - width_];
-}
-
 void Herd::finish_next(const std::array<CellAxis, 2>& axes) {
   for (std::size_t axis = 0; axis < 2; ++axis)
     axes_.at(axis) = position_.at(axis) ? axes.at(axis) : CellAxis();

@@ -62,7 +62,14 @@ class Herd {
     keys_[at] = 0;
     return next_.data() + (at * width_);
   }
-  double* add();
+  /// Adds newcomers to the next state. `fill(i, row)` writes the i-th.
+  template <class Fill>
+  void add(std::size_t count, const Fill& fill) {
+    const std::size_t first = keys_.size();
+    keys_.resize(first + count, 0);
+    next_.resize(keys_.size() * width_);
+    for (std::size_t i = 0; i < count; ++i) fill(i, &next_[(first + i) * width_]);
+  }
   [[nodiscard]] std::size_t next_size() const { return keys_.size(); }
   /// Null for one that is dead.
   [[nodiscard]] const double* next_row(std::size_t at) const {

@@ -127,7 +127,8 @@ void CompiledPass::run(Herds& herds) const {
       const Fault& fault = pass_->faults[static_cast<std::size_t>(task.fault) - 1];
       throw gdl::InputError(gdl::error_at(fault.span, fault.message));
     }
-    for (const auto& [family, row] : task.births) std::ranges::copy(row, herds.at(family).add());
+    for (const auto& birth : task.births)
+      herds.at(birth.first).add(1, [&](std::size_t, double* row) { std::ranges::copy(birth.second, row); });
   }
 }
 

@@ -124,15 +124,10 @@ class DenseSheet final : public Sheet {
     return total;
   }
 
-  void clear() override {
-    for (std::int64_t row = 0; row < rows_; ++row)
-      std::fill_n(vector(0, PlaneId{}, 0, row), columns_ * static_cast<std::int64_t>(stencil_->layers.size()),
-                  Lanes{});
-  }
-
   void advance(std::uint64_t ticks, std::span<const Lanes> flags, const Painter& computed) override {
     Strip::set_flags(memory_, flags);
-    if (!computed.is_empty()) paint(computed);
+    if (!computed.is_empty() && !is_painted_) paint(computed);
+    is_painted_ = computed.is_constant();
     const std::int64_t slope = std::max<std::int64_t>(reach_, 1);
     const std::int64_t threads = tbb::this_task_arena::max_concurrency();
     const std::int64_t cached_rows =
@@ -280,8 +275,10 @@ class DenseSheet final : public Sheet {
           Lanes ys;
           for (std::int64_t block = 0; block < blocks_down; ++block)
             ys.words[block] = std::bit_cast<std::uint64_t>(static_cast<double>((block * rows_) + row));
-          for (std::size_t i = 0; const Lanes& bits : computed.paint(memory, xs, ys))
-            *vector(0, stencil_->plane(Stencil::Source::computed, i++), column, row) = bits;
+          for (std::size_t i = 0; const Lanes& bits : computed.paint(memory, xs, ys)) {
+            const PlaneId plane = stencil_->plane(Stencil::Source::computed, i++);
+            *vector(0, plane, column, row) = *vector(1, plane, column, row) = bits;
+          }
         }
       }
     });
@@ -296,6 +293,7 @@ class DenseSheet final : public Sheet {
   std::int64_t pitch_ = 0;  ///< Vectors in a row: each plane's columns in turn.
   std::array<std::vector<Lanes>, 2> buffers_;
   std::size_t now_ = 0;
+  bool is_painted_ = false;  ///< For good.
   std::vector<Ghost> ghosts_;
   std::unique_ptr<Strip> strip_;
   Memory memory_;

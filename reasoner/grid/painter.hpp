@@ -21,6 +21,8 @@ class Painter {
   Painter(const Stencil& stencil, const Signals& tests, gdl::Program& program, const Executor& executor);
 
   [[nodiscard]] bool is_empty() const { return tests_ == 0; }
+  /// Whether it paints the same in every tick.
+  [[nodiscard]] bool is_constant() const { return uniforms_.are_constant(); }
   Uniforms& uniforms() { return uniforms_; }
   /// With the uniform values as they are now.
   [[nodiscard]] Memory make_memory() const;

@@ -28,11 +28,9 @@ class Sheet {
   [[nodiscard]] virtual bool test(PlaneId layer, Cell cell) const = 0;
   [[nodiscard]] virtual Bitmap cells(PlaneId layer) const = 0;
   [[nodiscard]] virtual std::uint64_t population(PlaneId layer) const = 0;
-  /// Empties the layers.
-  virtual void clear() = 0;
 
-  /// The painted planes and the `flags` stay as they are for all the ticks. With computed planes there is
-  /// only one tick.
+  /// The painted planes and the `flags` stay as they are for all the ticks. Unless the computed planes are
+  /// constant there is only one tick.
   virtual void advance(std::uint64_t ticks, std::span<const Lanes> flags, const Painter& computed) = 0;
   [[nodiscard]] virtual double gates_per_cell() const = 0;
 };
@@ -47,17 +45,5 @@ inline constexpr std::int64_t max_sparse_reach = 16;
 /// sheet's methods throw GridTooLarge.
 std::unique_ptr<Sheet> make_sparse_sheet(const Stencil& stencil, const gdl::GridAxes& axes,
                                          const Executor& executor);
-
-/// The remainder that is never negative.
-inline std::int64_t wrap(std::int64_t value, std::int64_t size) {
-  const std::int64_t rest = value % size;
-  return rest < 0 ? rest + size : rest;
-}
-
-/// Where a position falls on an axis; nothing if it is beyond a bound.
-inline std::optional<std::int64_t> on_axis(std::int64_t position, const gdl::Axis& axis) {
-  if (!axis.is_finite() || (position >= 0 && position < axis.cells())) return position;
-  return axis.kind == gdl::Axis::Kind::wrapped ? std::optional(wrap(position, axis.cells())) : std::nullopt;
-}
 
 }  // namespace ruletick::reasoner

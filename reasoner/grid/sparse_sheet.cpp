@@ -100,15 +100,10 @@ class SparseSheet final : public Sheet {
     return total;
   }
 
-  void clear() override {
-    for (auto& [corner, tile] : tiles_) std::fill_n(tile.vectors.begin(), layer_vectors_, Lanes{});
-    round_ = 0;
-  }
-
   void advance(std::uint64_t ticks, std::span<const Lanes> flags, const Painter& computed) override {
     Strip::set_flags(scratch_.memory, flags);
     if (!computed.is_empty()) scratch_.painter_memory = computed.make_memory();
-    if (!computed.is_empty() || !std::ranges::equal(flags, flags_)) round_ = 0;
+    if (!computed.is_constant() || !std::ranges::equal(flags, flags_)) round_ = 0;
     flags_.assign(flags.begin(), flags.end());
     while (ticks > 0) {
       const std::uint64_t round = std::min<std::uint64_t>(ticks, halo_ / reach_);
@@ -333,13 +328,16 @@ class SparseSheet final : public Sheet {
   }
 
   void paint(const Tile& tile, const Painter& computed, Memory& memory, Lanes* out) const {
+    const auto place = [&](std::int64_t at, std::size_t axis) {
+      return static_cast<double>(on_axis(at, axes_.at(axis)).value_or(0));
+    };
     Painter::Columns xs;
     for (std::int64_t bit = 0; bit < tile_side; ++bit)
-      xs[bit] = {static_cast<double>(tile.corner.x - halo_ + bit), std::uint64_t{1} << bit};
+      xs[bit] = {place(tile.corner.x - halo_ + bit, 0), std::uint64_t{1} << bit};
     for (std::int64_t vector = 0; vector < vectors_per_plane; ++vector) {
       Lanes ys;
       for (std::int64_t y = tile.corner.y - halo_ + vector; std::uint64_t& word : ys.words)
-        word = std::bit_cast<std::uint64_t>(static_cast<double>(std::exchange(y, y + vectors_per_plane)));
+        word = std::bit_cast<std::uint64_t>(place(std::exchange(y, y + vectors_per_plane), 1));
       for (std::size_t i = 0; const Lanes& bits : computed.paint(memory, xs, ys))
         out[(vectors_per_plane * i++) + vector] = bits;
     }

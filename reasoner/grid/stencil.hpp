@@ -4,20 +4,10 @@
 #include <map>
 #include <vector>
 
+#include "reasoner/grid/layer.hpp"
 #include "reasoner/specialise/specialiser.hpp"
 
 namespace ruletick::reasoner {
-
-/// The cells whose fluents agree in all but x and y, like all `(state ?x ?y head)`.
-struct Layer {
-  FamilyId family{};
-  std::vector<Term> rest;
-
-  friend auto operator<=>(const Layer&, const Layer&) = default;
-};
-
-/// A family with more layers is kept as rows.
-inline constexpr std::size_t max_layers = 256;
 
 /// A bit for each cell. The layers come first, then the painted planes, the computed ones, and `inside`.
 enum class PlaneId : std::uint32_t {};

@@ -59,7 +59,12 @@ bool Join::count_through(const Step& step, JoinContext& context) {
     return value.is_number() && value.number() >= first && value.number() <= last &&
            value.number() == std::floor(value.number()) && run(&step + 1, context);
   }
-  if (std::abs(first) > most_exact || std::abs(last) > most_exact) throw Exhausted();
+  if (last - first >= max_facts || std::abs(first) > most_exact || std::abs(last) > most_exact) {
+    throw gdl::InputError(gdl::error_at(
+        step.span,
+        fmt::format("the range from {} to {} passes the limit of {} numbers, each within 2^53 of 0", first,
+                    last, max_facts)));
+  }
   bool proved = false;
   for (auto value = static_cast<std::int64_t>(first); static_cast<double>(value) <= last; ++value) {
     context.spend(1);

@@ -58,8 +58,4 @@ void Uniforms::fill(Memory& memory) const {
   for (const auto& [slot, value] : values_) memory[slot] = Lanes::of(value);
 }
 
-void Uniforms::add_asked(std::vector<gdl::RelationId>& relations) const {
-  for (const Asked& asked : tables_) relations.push_back(asked.relation);
-}
-
 }  // namespace ruletick::reasoner

@@ -37,8 +37,6 @@ class Uniforms {
   /// Asks the queries. Returns false if one has more answers than there is room for.
   bool refresh(Evaluator& evaluator);
   void fill(Memory& memory) const;
-  /// The relations that `refresh` asks for.
-  void add_asked(std::vector<gdl::RelationId>& relations) const;
 
  private:
   struct Asked {

@@ -19,7 +19,6 @@ using reasoner::Bitmap;
 using reasoner::Box;
 using reasoner::Cell;
 
-constexpr const char* unnamed_rule = "Unnamed";
 constexpr std::size_t rle_columns = 70;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 16;
 

@@ -11,6 +11,9 @@ namespace ruletick::sims {
 
 // A writer that refuses throws std::invalid_argument before it has written anything.
 
+/// In a header, for a rule that no rule string names.
+inline constexpr const char* unnamed_rule = "Unnamed";
+
 /// The most cells that are written with a character each.
 inline constexpr std::int64_t max_picture_cells = std::int64_t{1} << 30;
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "sims/run/csv.hpp"
+#include "sims/run/set_up.hpp"
+
+namespace ruletick::cli {
+
+/// All that `run` writes besides its summary: `--output`, `--csv` and `--trace`.
+class Recorders {
+ public:
+  /// Opens every file, so that one that cannot be written stops the run before it starts.
+  Recorders(const RunCommand& command, const sims::World& world, reasoner::Simulation& simulation,
+            const Console& console);
+
+  [[nodiscard]] bool watch_every_tick() const {
+    return trace_ || !tables_.empty() || format_ == "generations";
+  }
+  [[nodiscard]] bool use_standard_output() const { return uses_standard_output_; }
+  void record_tick(bool is_last);
+  /// Only now do the files, other than the trace, take their places.
+  void finish(const reasoner::Snapshot& state);
+
+ private:
+  std::ostream& open(const std::string& path);
+  [[nodiscard]] std::vector<reasoner::Bitmap> numbered_states(const reasoner::Snapshot& state) const;
+  void write_output(const reasoner::Snapshot& state);
+
+  reasoner::Simulation* simulation_;
+  const Console* console_;
+  std::vector<std::string> inputs_;
+  std::vector<std::filesystem::path> outputs_;
+  std::deque<WholeFile> files_;
+  bool uses_standard_output_ = false;
+
+  std::string format_;
+  std::string output_name_;
+  std::ostream* output_ = nullptr;
+  std::vector<std::pair<sims::CsvTable, std::ostream*>> tables_;
+  std::unique_ptr<StreamedFile> trace_;
+};
+
+}  // namespace ruletick::cli
