@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(ruletick VERSION 0.1.0 LANGUAGES CXX)
 
-option(RULETICK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RULETICK_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,4 +23,5 @@ add_subdirectory(cli)
 if(RULETICK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -10,6 +10,7 @@ ruletick_layer(reasoner
   circuit/circuit.cpp
   circuit/factoring.cpp
   circuit/mapping.cpp
+  circuit/resubstitution.cpp
   compiled/batch.cpp
   compiled/compiled_machine.cpp
   compiled/game_circuit.cpp

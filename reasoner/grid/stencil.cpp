@@ -6,6 +6,7 @@
 
 #include "gdl/diagnostic.hpp"
 #include "gdl/stratification.hpp"
+#include "reasoner/circuit/resubstitution.hpp"
 #include "reasoner/grid/stencil_specialiser.hpp"
 
 namespace ruletick::reasoner {
@@ -39,6 +40,8 @@ class StencilBuilder {
 
   Stencil finish() && {
     for (const Layer& layer : stencil_.layers) stencil_.next.push_back(next_[layer]);
+    stencil_.next = resubstitute(stencil_.circuit, stencil_.next,
+                                 [&](NodeId node) { return specialiser_.is_on_one_line(node); });
     const IdVector<NodeId, bool> used = stencil_.circuit.cone(stencil_.next);
     std::erase_if(stencil_.reads, [&](const auto& entry) { return !used[entry.first]; });
     keep_used(Source::painted, stencil_.painted);

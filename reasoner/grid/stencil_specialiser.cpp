@@ -1,7 +1,6 @@
 #include "reasoner/grid/stencil_specialiser.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/core.h>
 
@@ -154,19 +153,32 @@ Expansion StencilSpecialiser::ask(const Call& call) {
   return {.cases = {{.guard = input({Stencil::Source::painted, number, offset}), .values = call.arguments}}};
 }
 
-/// The least offset along the strip among the signal's inputs.
-std::int64_t StencilSpecialiser::line_of(Signal signal) {
-  while (lines_.size() < circuit_->nodes().size()) {
-    const Circuit::Node& node = circuit_->nodes()[lines_.next_id()];
-    const auto read = stencil_->reads.find(lines_.next_id());
-    std::int64_t line = std::numeric_limits<std::int64_t>::max();
-    if (read != stencil_->reads.end()) line = read->second.offset.at(strip_axis_);
-    lines_.add(node.is_gate() ? std::min(lines_[node.a.node()], lines_[node.b.node()]) : line);
+StencilSpecialiser::Extent StencilSpecialiser::extent_of(Signal signal) {
+  while (extents_.size() < circuit_->nodes().size()) {
+    const Circuit::Node& node = circuit_->nodes()[extents_.next_id()];
+    Extent extent;
+    if (const auto read = stencil_->reads.find(extents_.next_id()); read != stencil_->reads.end()) {
+      const std::array<std::int64_t, 2>& offset = read->second.offset;
+      extent = {offset.at(strip_axis_), offset.at(strip_axis_), std::abs(offset.at(1 - strip_axis_))};
+    } else if (node.is_gate()) {
+      const Extent a = extents_[node.a.node()];
+      const Extent b = extents_[node.b.node()];
+      extent = {std::min(a.first_line, b.first_line), std::max(a.last_line, b.last_line),
+                std::max(a.across, b.across)};
+    }
+    extents_.add(extent);
   }
-  return lines_[signal.node()];
+  return extents_[signal.node()];
 }
 
-std::pair<Number, std::int64_t> StencilSpecialiser::sum(const std::vector<Case>& facts, std::size_t column) {
+bool StencilSpecialiser::is_on_one_line(NodeId node) {
+  const Extent extent = extent_of(Signal(node));
+  return extent.first_line == extent.last_line;
+}
+
+std::pair<Number, std::int64_t> StencilSpecialiser::sum(std::vector<Case> facts, std::size_t column) {
+  // The middle cell of a line is added to the sum of the others, which a line that leaves it out then shares.
+  std::ranges::stable_sort(facts, {}, [&](const Case& fact) { return extent_of(fact.guard).across; });
   std::map<std::int64_t, std::vector<Number>> lines;
   std::int64_t least = 0;
   for (const Case& fact : facts) {
@@ -174,7 +186,7 @@ std::pair<Number, std::int64_t> StencilSpecialiser::sum(const std::vector<Case>&
     if (!weight) unsupported("it adds up more than constant whole numbers, and a lane holds only bits");
     // A negative weight is taken off once, and put back where its fact does not hold.
     least += std::min<std::int64_t>(*weight, 0);
-    lines[line_of(fact.guard)].push_back(
+    lines[extent_of(fact.guard).first_line].push_back(
         only_if(*circuit_, fact.guard.negated_if(*weight < 0), Number::of(std::abs(*weight))));
   }
   std::vector<Number> sums;

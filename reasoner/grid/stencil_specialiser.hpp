@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "reasoner/circuit/arithmetic.hpp"
 #include "reasoner/grid/stencil.hpp"
 
@@ -13,8 +15,17 @@ class StencilSpecialiser final : public Specialiser {
 
   /// A `next` rule at the lane's own cell. All values after x and y are constants. Throws Unsupported.
   Expansion next_state(gdl::RuleId rule);
+  /// Whether all that the node reads is on one line across the strip, so that neighbours may share it.
+  bool is_on_one_line(NodeId node);
 
  private:
+  /// Of the offsets at which a signal reads the grid.
+  struct Extent {
+    std::int64_t first_line = std::numeric_limits<std::int64_t>::max();  ///< Along the strip.
+    std::int64_t last_line = std::numeric_limits<std::int64_t>::min();
+    std::int64_t across = 0;  ///< The furthest from the strip.
+  };
+
   std::vector<Case> read(const Call& call) override;
   std::vector<Case> fold(const Call& call, std::vector<Case> facts) override;
   Expansion ask(const Call& call) override;
@@ -25,16 +36,16 @@ class StencilSpecialiser final : public Specialiser {
   Signal input(const Stencil::Read& read);
   [[nodiscard]] std::int64_t offset_of(const std::optional<Symbolic>& value, std::size_t axis,
                                        bool of_fluent) const;
-  std::int64_t line_of(Signal signal);
+  Extent extent_of(Signal signal);
   /// The sum of one column over the facts, less the constant that is returned with it.
-  std::pair<Number, std::int64_t> sum(const std::vector<Case>& facts, std::size_t column);
+  std::pair<Number, std::int64_t> sum(std::vector<Case> facts, std::size_t column);
 
   Stencil* stencil_;
   gdl::GridAxes axes_;
   std::size_t strip_axis_;
   std::vector<bool> uses_cell_;
   std::map<Stencil::Read, Signal> inputs_;
-  IdVector<NodeId, std::int64_t> lines_;
+  IdVector<NodeId, Extent> extents_;
 };
 
 }  // namespace ruletick::reasoner
