@@ -28,6 +28,7 @@ ruletick_layer(reasoner
   grid/stencil.cpp
   grid/stencil_specialiser.cpp
   grid/strip.cpp
+  grid/tiling.cpp
   ground/decomposition.cpp
   ground/grounder.cpp
   ground/reachability.cpp

@@ -9,7 +9,7 @@ namespace {
 // With these it takes a few milliseconds at most.
 constexpr std::size_t most_leaves = 12;
 constexpr std::size_t most_gates = 200;
-constexpr int rounds_without_gain = 3;
+constexpr int rounds_without_gain = 2;
 
 constexpr std::size_t table_word_bits = 64;
 using Bits = std::vector<std::uint64_t>;
@@ -56,9 +56,12 @@ class Resubstitution {
   Signals run() && {
     for (int idle = 0; idle < rounds_without_gain; ++idle) {
       const std::size_t before = cost(roots_);
-      for (std::size_t from_top = 1; from_top <= gates_of(roots_).size(); ++from_top) {
-        const std::vector<NodeId> gates = gates_of(roots_);
-        if (const NodeId gate = gates[gates.size() - from_top]; !free_.contains(gate)) improve(gate, gates);
+      std::vector<NodeId> gates = gates_of(roots_);
+      for (std::size_t from_top = 1; from_top <= gates.size(); ++from_top) {
+        const NodeId gate = gates[gates.size() - from_top];
+        if (free_.contains(gate)) continue;
+        improve(gate, gates);
+        gates = gates_of(roots_);
       }
       if (cost(roots_) < before) idle = -1;
     }
@@ -157,13 +160,13 @@ class Resubstitution {
       const Bits& zeros = negated ? wanted.ones : wanted.zeros;
       for (const Divisor first : divisors_) {
         if (!is_zero([&](std::size_t i) { return ones[i] & ~first[i]; })) continue;
+        const bool is_enough = is_zero([&](std::size_t i) { return zeros[i] & first[i]; });
+        if (gates == 0 && is_enough) found(first.signal);
+        if (gates == 0 || is_enough || is_zero([&](std::size_t i) { return zeros[i] & ~first[i]; })) continue;
         Wanted rest{ones, zeros};
         for (std::size_t i = 0; i < words_; ++i) rest.zeros[i] &= first[i];
-        if (gates == 0 && !negated && is_zero([&](std::size_t i) { return rest.zeros[i]; }))
-          found(first.signal);
-        if (gates > 0 && rest.zeros != zeros)
-          search(rest, gates - 1,
-                 [&](Signal second) { found(circuit_->both(first.signal, second).negated_if(negated)); });
+        search(rest, gates - 1,
+               [&](Signal second) { found(circuit_->both(first.signal, second).negated_if(negated)); });
       }
       if (gates == 0) return;
     }

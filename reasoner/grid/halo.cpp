@@ -14,34 +14,56 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void join(const std::array<const Lanes*, 9>& sources, std::size_t vectors, int core, Lanes* out) {
+template <int Core>
+std::uint64_t join_with(const std::array<const Lanes*, 9> tiles, std::size_t vectors, Lanes* out) {
+  constexpr std::size_t core_words = Core / word_count;
+  constexpr std::size_t margin = (word_count - core_words) / 2;
+  constexpr int turn = 19;
   const hn::CappedTag<std::uint64_t, word_count> tag;
-  const std::array<const Lanes*, 9> tiles = sources;
-  const std::size_t core_words = core / word_count;
-  const std::size_t margin = (word_count - core_words) / 2;
-  for (std::size_t v = 0; v < vectors; ++v) {
-    for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) {
+  Lanes sums;
+  for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) {
+    auto sum = hn::Zero(tag);
+    for (std::size_t v = 0; v < vectors; ++v) {
       const auto load = [&](std::size_t tile) { return hn::Load(tag, &tiles[tile][v].words[at]); };
-      hn::Store(hn::Or(hn::Or(hn::ShiftRightSame(load(3), core), load(4)), hn::ShiftLeftSame(load(5), core)),
-                tag, &out[v].words[at]);
+      const auto rows = hn::Or(hn::Or(hn::ShiftRight<Core>(load(3)), load(4)), hn::ShiftLeft<Core>(load(5)));
+      hn::Store(rows, tag, &out[v].words[at]);
+      sum = hn::Add(hn::RotateRight<turn>(sum), rows);
     }
-    const auto word = [&](std::size_t left, std::size_t at) {
-      return (tiles[left][v].words[at] >> core) | tiles[left + 1][v].words[at] |
-             (tiles[left + 2][v].words[at] << core);
-    };
-    for (std::size_t i = 0; i < margin; ++i) {
-      out[v].words[i] = word(0, core_words + i);
-      out[v].words[margin + core_words + i] = word(6, margin + i);
-    }
+    hn::Store(sum, tag, &sums.words[at]);
   }
+  const auto fill_row = [&](std::size_t left, std::size_t from, std::size_t to) {
+    std::uint64_t sum = 0;
+    for (std::size_t v = 0; v < vectors; ++v) {
+      const std::uint64_t row = (tiles[left][v].words[from] >> Core) | tiles[left + 1][v].words[from] |
+                                (tiles[left + 2][v].words[from] << Core);
+      sum = std::rotr(sum, turn) + (out[v].words[to] = row);
+    }
+    return sum;
+  };
+  std::uint64_t hash = 1;
+  const auto mix = [&](std::uint64_t word) { hash = (std::rotl(hash, 32) ^ word) * 0x9E3779B97F4A7C15U; };
+  for (std::size_t i = 0; i < margin; ++i) {
+    // Three that are the same are missing.
+    mix(tiles[0] == tiles[1] && tiles[1] == tiles[2] ? 0 : fill_row(0, core_words + i, i));
+    mix(tiles[6] == tiles[7] && tiles[7] == tiles[8] ? 0 : fill_row(6, margin + i, margin + core_words + i));
+  }
+  for (std::size_t i = 0; i < core_words; ++i) mix(sums.words[margin + i]);
+  mix(0);
+  return hash;
 }
 
-void keep(const Lanes* result, const Lanes* mask, std::size_t vectors, const Lanes* before, Lanes* out,
-          std::pair<Lanes, Lanes>& summary) {
+std::uint64_t join(const std::array<const Lanes*, 9>& tiles, std::size_t vectors, std::int64_t core,
+                   Lanes* out) {
+  return core == 48 ? join_with<48>(tiles, vectors, out) : join_with<32>(tiles, vectors, out);
+}
+
+bool keep(const Lanes* result, const Lanes* mask, std::size_t vectors, std::int64_t core, const Lanes* before,
+          Lanes* out, Change& change) {
   const hn::CappedTag<std::uint64_t, word_count> tag;
+  Lanes differences;
+  auto held = hn::Zero(tag);
   for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) {
     auto changed = hn::Zero(tag);
-    auto held = hn::Zero(tag);
     for (std::size_t v = 0; v < vectors; ++v) {
       const auto kept =
           hn::And(hn::Load(tag, &result[v].words[at]), hn::Load(tag, &mask[v % word_count].words[at]));
@@ -49,9 +71,10 @@ void keep(const Lanes* result, const Lanes* mask, std::size_t vectors, const Lan
       held = hn::Or(held, kept);
       hn::Store(kept, tag, &out[v].words[at]);
     }
-    hn::Store(changed, tag, &summary.first.words[at]);
-    hn::Store(held, tag, &summary.second.words[at]);
+    hn::Store(changed, tag, &differences.words[at]);
   }
+  change = change_of(differences, core);
+  return !hn::AllTrue(tag, hn::Eq(held, hn::Zero(tag)));
 }
 
 }  // namespace
@@ -64,16 +87,14 @@ namespace ruletick::reasoner {
 HWY_EXPORT(join);
 HWY_EXPORT(keep);
 
-void join_tiles(const std::array<const Lanes*, 9>& tiles, std::size_t vectors, std::int64_t core,
-                Lanes* out) {
-  HWY_DYNAMIC_DISPATCH(join)(tiles, vectors, static_cast<int>(core), out);
+std::uint64_t join_tiles(const std::array<const Lanes*, 9>& tiles, std::size_t vectors, std::int64_t core,
+                         Lanes* out) {
+  return HWY_DYNAMIC_DISPATCH(join)(tiles, vectors, core, out);
 }
 
-std::pair<Lanes, Lanes> keep_core(const Lanes* result, const std::array<Lanes, word_count>& mask,
-                                  std::size_t vectors, const Lanes* before, Lanes* out) {
-  std::pair<Lanes, Lanes> summary;
-  HWY_DYNAMIC_DISPATCH(keep)(result, mask.data(), vectors, before, out, summary);
-  return summary;
+bool keep_core(const Lanes* result, const std::array<Lanes, word_count>& mask, std::size_t vectors,
+               std::int64_t core, const Lanes* before, Lanes* out, Change& change) {
+  return HWY_DYNAMIC_DISPATCH(keep)(result, mask.data(), vectors, core, before, out, change);
 }
 
 }  // namespace ruletick::reasoner

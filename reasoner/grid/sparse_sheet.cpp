@@ -1,38 +1,23 @@
 // Only the tiles that hold something exist. A tile is 64 by 64 cells, of which it owns the core; the halo
 // around that is copied from its neighbours before a round, and lasts for several ticks. A tile sleeps while
 // neither it nor its halo has changed over a round, so still lifes and most oscillators cost nothing.
-//
-// A word is a row. Vector j of a tile holds the rows j, 8 + j, 16 + j, ..., so the row above is the vector
-// before, and for the first vector it is the last one, read a word earlier.
 
 #include <algorithm>
-#include <set>
 
-#include <absl/container/node_hash_map.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 
-#include "reasoner/grid/halo.hpp"
 #include "reasoner/grid/sheet.hpp"
 #include "reasoner/grid/strip.hpp"
+#include "reasoner/grid/tile_memo.hpp"
+#include "reasoner/grid/tiling.hpp"
 
 namespace ruletick::reasoner {
 namespace {
 
-constexpr std::int64_t tile_side = Lanes::word_bits;
-constexpr std::int64_t vectors_per_plane = tile_side / word_count;
-constexpr std::size_t batch_vectors = 128;  // Of all tiles in one sweep. Twice that stays in the first cache.
+constexpr std::size_t batch_vectors =
+    128;  // Of all tiles in one sweep. Thrice that stays in the first cache.
 constexpr std::size_t least_parallel_tiles = 256;
-
-struct Tile {
-  Cell corner;  ///< Of its core.
-  /// The layers, the painted planes, and the layers again as the round leaves them. The halo is zero.
-  std::vector<Lanes> vectors;
-  std::array<Tile*, 9> around{};  ///< Row by row, itself in the middle. Null where there is none.
-  bool is_on_seam = false;        ///< Its halo comes round a wrapped axis.
-  bool is_awake = false;
-  bool is_empty = true;
-  Lanes changed;  ///< The bits that the round changed in any vector.
-};
 
 class SparseSheet final : public Sheet {
  public:
@@ -54,25 +39,28 @@ class SparseSheet final : public Sheet {
                   what.offset[0]);
             },
             word_of, executor),
-        scratch_(make_scratch()) {}
+        scratches_([this] { return make_scratch(); }),
+        tiling_(axes, halo_, kept_vectors_) {}
 
   void assign(PlaneId plane, Cell cell, bool value) override {
-    Tile& tile = tile_at(corner_of(cell));
+    Tile& tile = tiling_.tile_at(tiling_.corner_of(cell));
     const std::uint64_t bit = std::uint64_t{1} << (cell.x - tile.corner.x + halo_);
-    std::uint64_t& word = row(tile, plane, cell.y);
+    std::uint64_t& word = row(tile.vectors, tile, plane, cell.y);
     if (((word & bit) != 0) == value) return;
-    word ^= bit;
+    row(tile.next, tile, plane, cell.y) = word ^= bit;
     Lanes changed;
     changed.words[(cell.y - tile.corner.y + halo_) / vectors_per_plane] = bit;
-    wake_around(tile, changed);
+    tiling_.wake_around(tile, change_of(changed, core_));
   }
 
   void load(PlaneId layer, const Bitmap& cells) override {
     cells.for_each_word([&](Cell at, std::uint64_t word) {
-      for (Cell corner = corner_of(at); corner.x < at.x + Bitmap::side; corner.x += core_) {
+      for (Cell corner = tiling_.corner_of(at); corner.x < at.x + Bitmap::side; corner.x += core_) {
         const std::int64_t shift = corner.x - at.x;
         const std::uint64_t part = (shift >= 0 ? word >> shift : word << -shift) << (2 * halo_) >> halo_;
-        if (part != 0) row(tile_at(corner), layer, at.y) |= part;
+        if (part == 0) continue;
+        Tile& tile = tiling_.tile_at(corner);
+        row(tile.vectors, tile, layer, at.y) |= part;
       }
     });
     round_ = 0;
@@ -84,16 +72,16 @@ class SparseSheet final : public Sheet {
 
   [[nodiscard]] Bitmap cells(PlaneId layer) const override {
     Bitmap result;
-    for (const auto& [corner, tile] : tiles_) {
+    for (const auto& [corner, tile] : tiling_.tiles()) {
       for (std::int64_t y = corner.y; y < corner.y + core_; ++y)
-        result.add_word({corner.x, y}, row(tile, layer, y) >> halo_);
+        result.add_word({corner.x, y}, row(tile.vectors, tile, layer, y) >> halo_);
     }
     return result;
   }
 
   [[nodiscard]] std::uint64_t population(PlaneId layer) const override {
     std::uint64_t total = 0;
-    for (const auto& [corner, tile] : tiles_) {
+    for (const auto& [corner, tile] : tiling_.tiles()) {
       for (const Lanes& lanes : std::span(tile.vectors).subspan(first_vector(layer), vectors_per_plane))
         total += count(lanes);
     }
@@ -101,13 +89,15 @@ class SparseSheet final : public Sheet {
   }
 
   void advance(std::uint64_t ticks, std::span<const Lanes> flags, const Painter& computed) override {
-    Strip::set_flags(scratch_.memory, flags);
-    if (!computed.is_empty()) scratch_.painter_memory = computed.make_memory();
     if (!computed.is_constant() || !std::ranges::equal(flags, flags_)) round_ = 0;
     flags_.assign(flags.begin(), flags.end());
     while (ticks > 0) {
       const std::uint64_t round = std::min<std::uint64_t>(ticks, halo_ / reach_);
-      if (std::exchange(round_, round) != round) wake_all();
+      // To have slept through rounds of one length says nothing about rounds of another.
+      if (std::exchange(round_, round) != round) {
+        tiling_.wake_all();
+        ++era_;
+      }
       play_round(computed);
       ticks -= round;
     }
@@ -116,9 +106,13 @@ class SparseSheet final : public Sheet {
   [[nodiscard]] double gates_per_cell() const override { return strip_.gates_per_cell(); }
 
  private:
-  /// A thread's room for a batch of tiles, twice over, with a spare vector at each end for the rows beyond.
+  /// A thread's room for a batch of tiles: after even ticks, after odd ones, and at the start. A spare vector
+  /// at each end stands for the rows beyond.
   struct Scratch {
-    std::array<std::vector<Lanes>, 2> buffers;
+    std::array<std::vector<Lanes>, 3> buffers;
+    std::vector<std::pair<Tile*, std::uint64_t>> batch;  ///< With their hashes.
+    TileMemo memo;
+    std::uint64_t era = 0;  ///< For which the memories are filled.
     Memory memory;
     Memory painter_memory;
   };
@@ -134,168 +128,100 @@ class SparseSheet final : public Sheet {
   }
   [[nodiscard]] Scratch make_scratch() const {
     const std::vector<Lanes> buffer((batch_tiles() * all_vectors_) + 2);
-    return {.buffers = {buffer, buffer}, .memory = strip_.blank_memory()};
+    return {.buffers = {buffer, buffer, buffer},
+            .memo = {all_vectors_, layer_vectors_},
+            .memory = strip_.blank_memory()};
   }
-  [[nodiscard]] Cell corner_of(Cell cell) const {
-    return {cell.x - wrap(cell.x, core_), cell.y - wrap(cell.y, core_)};
-  }
-
-  template <class SomeTile>
-  auto row(SomeTile& tile, PlaneId plane, std::int64_t y) const -> decltype(tile.vectors[0].words[0]) {
+  template <class Vectors>
+  auto row(Vectors& vectors, const Tile& tile, PlaneId plane, std::int64_t y) const
+      -> decltype(vectors[0].words[0]) {
     const std::int64_t at = y - tile.corner.y + halo_;
-    return tile.vectors[first_vector(plane) + (at % vectors_per_plane)].words[at / vectors_per_plane];
+    return vectors[first_vector(plane) + (at % vectors_per_plane)].words[at / vectors_per_plane];
   }
 
   /// The cells from this one to the right edge of its tile.
   [[nodiscard]] std::uint64_t run_from(PlaneId plane, Cell cell) const {
-    const auto tile = tiles_.find(corner_of(cell));
-    return tile == tiles_.end() ? 0 : row(tile->second, plane, cell.y) >> (cell.x - tile->first.x + halo_);
-  }
-
-  Tile& tile_at(Cell corner) {
-    if (const auto known = tiles_.find(corner); known != tiles_.end()) return known->second;
-    if (tiles_.size() * (sizeof(Tile) + ((kept_vectors_ + layer_vectors_) * sizeof(Lanes))) > max_grid_bytes)
-      throw GridTooLarge();
-    const auto is_on_seam = [&](std::int64_t first, const gdl::Axis& axis) {
-      return axis.kind == gdl::Axis::Kind::wrapped && (first < halo_ || first + core_ + halo_ > axis.cells());
-    };
-    Tile& tile = tiles_[corner];
-    tile.corner = corner;
-    tile.vectors.resize(kept_vectors_ + layer_vectors_);
-    tile.is_on_seam = is_on_seam(corner.x, axes_[0]) || is_on_seam(corner.y, axes_[1]);
-    for (std::size_t i = 0; i < tile.around.size(); ++i) {
-      const auto neighbour = tiles_.find(beside(corner, i));
-      if (neighbour == tiles_.end()) continue;
-      tile.around[i] = &neighbour->second;
-      neighbour->second.around[tile.around.size() - 1 - i] = &tile;
-    }
-    return tile;
-  }
-
-  [[nodiscard]] Cell beside(Cell corner, std::size_t direction) const {
-    const auto i = static_cast<std::int64_t>(direction);
-    return {corner.x + (((i % 3) - 1) * core_), corner.y + (((i / 3) - 1) * core_)};
-  }
-
-  void remove(Tile& tile) {
-    const std::array<Tile*, 9> around = tile.around;
-    for (std::size_t i = 0; i < around.size(); ++i) {
-      if (around[i] != nullptr) around[i]->around[around.size() - 1 - i] = nullptr;
-    }
-    tiles_.erase(Cell(tile.corner));
-  }
-
-  void wake(Tile& tile) {
-    if (!std::exchange(tile.is_awake, true)) awake_.push_back(&tile);
-  }
-
-  /// Wakes the tile, and makes or wakes each one whose halo has some of the changed bits.
-  void wake_around(Tile& tile, const Lanes& changed) {
-    const std::int64_t margin = halo_ / vectors_per_plane;
-    std::array<std::uint64_t, 3> rows{};  // The top of the core, all of it, and the bottom.
-    for (std::int64_t i = 0; i < margin; ++i) {
-      rows[0] |= changed.words[margin + i];
-      rows[2] |= changed.words[word_count - 1 - margin - i];
-    }
-    for (const std::uint64_t word : changed.words) rows[1] |= word;
-    if (rows[1] == 0) return;
-    if (tile.is_on_seam) {
-      wake_across_seam(tile);
-      return;
-    }
-    const std::uint64_t all = ~std::uint64_t{0};
-    const std::array<std::uint64_t, 3> columns{all >> core_, all, all << core_};
-    for (std::size_t i = 0; i < tile.around.size(); ++i) {
-      if ((rows[i / 3] & columns[i % 3]) == 0) continue;
-      if (tile.around[i] != nullptr) {
-        wake(*tile.around[i]);
-      } else if (const Cell corner = beside(tile.corner, i);
-                 on_axis(corner.x, axes_[0]) && on_axis(corner.y, axes_[1])) {
-        wake(tile_at(corner));
-      }
-    }
-  }
-
-  void wake_across_seam(const Tile& tile) {
-    const auto corners = [&](std::int64_t first, const gdl::Axis& axis) {
-      std::set<std::int64_t> found;
-      for (std::int64_t at = first - halo_; at < first + core_ + halo_; ++at) {
-        if (const std::optional<std::int64_t> place = on_axis(at, axis))
-          found.insert(*place - wrap(*place, core_));
-      }
-      return found;
-    };
-    const std::set<std::int64_t> xs = corners(tile.corner.x, axes_[0]);
-    for (const std::int64_t y : corners(tile.corner.y, axes_[1])) {
-      for (const std::int64_t x : xs) wake(tile_at({x, y}));
-    }
-  }
-
-  /// To have slept through rounds of one length says nothing about rounds of another.
-  void wake_all() {
-    for (auto& [corner, tile] : tiles_) wake(tile);
-    std::ranges::sort(awake_, {}, [](const Tile* tile) { return std::pair(tile->corner.y, tile->corner.x); });
-    for (Tile* tile : std::vector(awake_)) {
-      Lanes held;
-      for (const Lanes& lanes : std::span(tile->vectors).first(kept_vectors_)) held = held | lanes;
-      wake_around(*tile, held);
-    }
+    const auto tile = tiling_.tiles().find(tiling_.corner_of(cell));
+    return tile == tiling_.tiles().end()
+               ? 0
+               : row(tile->second.vectors, tile->second, plane, cell.y) >> (cell.x - tile->first.x + halo_);
   }
 
   void play_round(const Painter& computed) {
-    playing_.swap(awake_);
-    awake_.clear();
-    const auto play = [&](Scratch& scratch, std::size_t begin, std::size_t end) {
-      for (; begin < end; begin += batch_tiles())
-        play_batch(scratch, std::span(playing_).subspan(begin, std::min(batch_tiles(), end - begin)),
-                   computed);
+    tiling_.take_awake(playing_);
+    const auto play = [&](std::span<Tile* const> tiles) {
+      Scratch& scratch = scratches_.local();
+      if (scratch.era != era_) {
+        Strip::set_flags(scratch.memory, flags_);
+        scratch.painter_memory = computed.make_memory();
+        scratch.era = era_;
+      }
+      for (Tile* tile : tiles) enter(scratch, *tile, computed);
+      play_batch(scratch);
     };
     if (playing_.size() < least_parallel_tiles) {
-      play(scratch_, 0, playing_.size());
+      play(playing_);
     } else {
-      tbb::parallel_for(tbb::blocked_range<std::size_t>(0, playing_.size(), least_parallel_tiles / 2),
-                        [&](const auto& range) {
-                          Scratch scratch = scratch_;
-                          play(scratch, range.begin(), range.end());
-                        });
+      tbb::parallel_for(
+          tbb::blocked_range<std::size_t>(0, playing_.size(), least_parallel_tiles / 2),
+          [&](const auto& range) { play(std::span(playing_).subspan(range.begin(), range.size())); });
     }
     for (Tile* tile : playing_) {
-      if (tile->changed.any())
-        std::copy_n(&tile->vectors[kept_vectors_], layer_vectors_, tile->vectors.data());
-      wake_around(*tile, tile->changed);
+      tile->vectors.swap(tile->next);
+      tiling_.wake_around(*tile, tile->change);
     }
     for (Tile* tile : playing_) {
-      if (tile->is_empty && !tile->is_awake) remove(*tile);
+      if (tile->is_empty && !tile->is_awake) tiling_.remove(*tile);
     }
   }
 
-  void play_batch(Scratch& scratch, std::span<Tile* const> tiles, const Painter& computed) const {
-    const auto place = [&](std::size_t tick, std::size_t i) {
-      return &scratch.buffers[tick % 2][1 + (i * all_vectors_)];
-    };
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-      tiles[i]->is_on_seam ? gather_across_seam(*tiles[i], place(0, i)) : gather(*tiles[i], place(0, i));
-      if (!computed.is_empty())
-        paint(*tiles[i], computed, scratch.painter_memory, place(0, i) + kept_vectors_);
-      if (clips_) fill_inside(*tiles[i], false, place(0, i) + all_vectors_ - vectors_per_plane);
-      std::copy(place(0, i) + layer_vectors_, place(0, i) + all_vectors_, place(1, i) + layer_vectors_);
+  /// Where a tile of the batch lies before that tick of the round.
+  [[nodiscard]] Lanes* place(Scratch& scratch, std::size_t tick, std::size_t i) const {
+    return &scratch.buffers[tick == 0 ? 2 : tick % 2][1 + (i * all_vectors_)];
+  }
+
+  /// Adds the tile to the batch, unless the memo has its result.
+  void enter(Scratch& scratch, Tile& tile, const Painter& computed) const {
+    const std::size_t i = scratch.batch.size();
+    Lanes* start = place(scratch, 0, i);
+    const std::uint64_t hash = tile.is_on_seam ? gather_across_seam(tile, start) : gather(tile, start);
+    if (!computed.is_empty()) paint(tile, computed, scratch.painter_memory, start + kept_vectors_);
+    if (clips_) fill_inside(tile, false, start + all_vectors_ - vectors_per_plane);
+    if (const Lanes* known = scratch.memo.find(hash, era_, start)) {
+      keep(tile, known);
+      return;
     }
-    for (std::size_t tick = 0; tick < round_; ++tick) {
-      strip_.run(scratch.memory, {.windows = {place(tick, 0), place(tick + 1, 0)},
+    for (std::size_t tick = 1; tick <= 2 && all_vectors_ > layer_vectors_; ++tick)
+      std::copy(start + layer_vectors_, start + all_vectors_, place(scratch, tick, i) + layer_vectors_);
+    scratch.batch.emplace_back(&tile, hash);
+    if (scratch.batch.size() == batch_tiles()) play_batch(scratch);
+  }
+
+  void play_batch(Scratch& scratch) const {
+    for (std::size_t tick = 0; tick < round_ && !scratch.batch.empty(); ++tick) {
+      strip_.run(scratch.memory, {.windows = {place(scratch, tick, 0), place(scratch, tick + 1, 0)},
                                   .stride = static_cast<std::ptrdiff_t>(all_vectors_ * word_count),
-                                  .count = tiles.size()});
+                                  .count = scratch.batch.size()});
     }
-    for (std::size_t i = 0; i < tiles.size(); ++i) keep(*tiles[i], place(round_, i));
+    for (std::size_t i = 0; const auto& [tile, hash] : scratch.batch) {
+      keep(*tile, place(scratch, round_, i));
+      if (hash != 0 && scratch.memo.has_seen(hash))
+        scratch.memo.add(hash, era_, place(scratch, 0, i), place(scratch, round_, i));
+      ++i;
+    }
+    scratch.batch.clear();
   }
 
-  void gather(const Tile& tile, Lanes* out) const {
+  /// Returns a hash of the contents.
+  std::uint64_t gather(const Tile& tile, Lanes* out) const {
     std::array<const Lanes*, 9> sources{};
     for (std::size_t i = 0; i < sources.size(); ++i)
       sources[i] = tile.around[i] != nullptr ? tile.around[i]->vectors.data() : nothing_.data();
-    join_tiles(sources, kept_vectors_, core_, out);
+    return join_tiles(sources, kept_vectors_, core_, out);
   }
 
-  void gather_across_seam(const Tile& tile, Lanes* out) const {
+  /// Returns 0, for no hash.
+  std::uint64_t gather_across_seam(const Tile& tile, Lanes* out) const {
     std::fill_n(out, kept_vectors_, Lanes{});
     for (std::int64_t at = 0; at < tile_side; ++at) {
       const std::optional<std::int64_t> y = on_axis(tile.corner.y - halo_ + at, axes_[1]);
@@ -308,6 +234,7 @@ class SparseSheet final : public Sheet {
         bit += x ? std::min(core_ - wrap(*x, core_), to_bound) : 1;
       }
     }
+    return 0;
   }
 
   /// The tile's cells that are on the grid; with `owned`, only those of its core that need no wrapping.
@@ -343,17 +270,22 @@ class SparseSheet final : public Sheet {
     }
   }
 
-  /// Other tiles still read the old layers, so the new ones wait behind them.
+  /// Other tiles still read the old layers, so the new ones wait beside them.
   void keep(Tile& tile, const Lanes* result) const {
-    std::array<Lanes, vectors_per_plane> own;
-    if (tile.is_on_seam) fill_inside(tile, true, own.data());
-    const auto [changed, held] = keep_core(result, tile.is_on_seam ? own : whole_core_, layer_vectors_,
-                                           tile.vectors.data(), &tile.vectors[kept_vectors_]);
-    tile.changed = changed;
+    const auto keep_within = [&](const std::array<Lanes, vectors_per_plane>& mask) {
+      return keep_core(result, mask, layer_vectors_, core_, tile.vectors.data(), tile.next.data(),
+                       tile.change);
+    };
+    const bool holds_any = tile.is_on_seam ? keep_within(owned_cells(tile)) : keep_within(whole_core_);
     tile.is_awake = false;
     tile.is_empty =
-        !held.any() && std::ranges::none_of(
-                           std::span(tile.vectors).first(kept_vectors_).subspan(layer_vectors_), &Lanes::any);
+        !holds_any && std::ranges::none_of(std::span(tile.vectors).subspan(layer_vectors_), &Lanes::any);
+  }
+
+  [[nodiscard]] std::array<Lanes, vectors_per_plane> owned_cells(const Tile& tile) const {
+    std::array<Lanes, vectors_per_plane> own;
+    fill_inside(tile, true, own.data());
+    return own;
   }
 
   [[nodiscard]] std::array<Lanes, vectors_per_plane> make_whole_core() const {
@@ -375,15 +307,15 @@ class SparseSheet final : public Sheet {
   std::size_t kept_vectors_;  ///< With the painted planes.
   std::size_t all_vectors_;   ///< With the planes that exist only during a round.
   Strip strip_;
-  Scratch scratch_;
+  tbb::enumerable_thread_specific<Scratch> scratches_;
   std::array<Lanes, vectors_per_plane> whole_core_ = make_whole_core();
   std::vector<Lanes> nothing_ = std::vector<Lanes>(kept_vectors_);
 
-  absl::node_hash_map<Cell, Tile> tiles_;
-  std::vector<Tile*> awake_;
+  Tiling tiling_;
   std::vector<Tile*> playing_;
   std::vector<Lanes> flags_;
   std::uint64_t round_ = 0;  ///< The ticks of the last round; 0 if the tiles must all wake.
+  std::uint64_t era_ = 0;    ///< Counts the times that they did.
 };
 
 }  // namespace

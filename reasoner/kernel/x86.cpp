@@ -74,7 +74,7 @@ class Assembler : public Xbyak::CodeGenerator {
 
  private:
   static constexpr std::size_t overhead = 256;
-  static constexpr std::size_t longest_translation = 40;
+  static constexpr std::size_t longest_translation = 80;
 };
 
 /// One instruction for each gate.
@@ -204,9 +204,7 @@ class Avx2 : public Assembler {
     seal(top, sweeps);
   }
 
-  static bool computes(Opcode opcode) {
-    return opcode.kind != Opcode::Kind::library && opcode.kind != Opcode::Kind::multiply_words;
-  }
+  static bool computes(Opcode opcode) { return opcode.kind != Opcode::Kind::library; }
 
  private:
   static Xbyak::Ymm vector(Location location) { return Xbyak::Ymm(static_cast<int>(location.number)); }
@@ -215,10 +213,26 @@ class Avx2 : public Assembler {
     return slot ? yword[window_address(*slot) + rax] : yword[rdi + location.number * sizeof(Lanes)];
   }
 
+  /// The product of the low halves, plus the two cross products moved up.
+  void multiply_words(const Xbyak::Ymm& result, const Xbyak::Ymm& first, const Xbyak::Operand& last) {
+    const Xbyak::Address red_zone = yword[rsp - sizeof(Lanes)];
+    const bool is_scratch = last.isYMM() && last.getIdx() == ymm15.getIdx();
+    if (is_scratch) vmovdqu(red_zone, ymm15);
+    vpshufd(ymm15, last, 0b10'11'00'01);
+    vpmulld(ymm15, ymm15, first);
+    vpmuludq(result, first, is_scratch ? red_zone : last);
+    vphaddd(ymm15, ymm15, ymm15);
+    vpshufd(ymm15, ymm15, 0b01'01'00'00);
+    vpsllq(ymm15, ymm15, 32);
+    vpaddq(result, result, ymm15);
+  }
+
   void arithmetic(Opcode opcode, const Xbyak::Ymm& result, const Xbyak::Ymm& first,
                   const Xbyak::Operand& last) {
     if (common_arithmetic(opcode, result, first, last)) return;
-    if (opcode.is_unary()) {
+    if (opcode.kind == Opcode::Kind::multiply_words) {
+      multiply_words(result, first, last);
+    } else if (opcode.is_unary()) {
       vroundpd(result, last, rounding(opcode));
     } else {
       opcode.kind == Opcode::Kind::less ? vcmpltpd(result, first, last) : vpcmpeqq(result, first, last);
