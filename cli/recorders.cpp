@@ -89,12 +89,16 @@ void Recorders::finish(const reasoner::Snapshot& state) {
 }
 
 std::vector<reasoner::Bitmap> Recorders::numbered_states(const reasoner::Snapshot& state) const {
-  std::optional<std::vector<reasoner::Bitmap>> states =
-      sims::StateNumbers(simulation_->program()).states_of(state);
-  if (!states)
-    throw std::invalid_argument(
-        "a cell holds two fluents, or one that has no state number; a .kif file can hold any state");
-  return std::move(*states);
+  const sims::StateNumbers numbers(simulation_->program());
+  if (std::optional<std::vector<reasoner::Bitmap>> states = numbers.states_of(state))
+    return std::move(*states);
+  std::string reason = "a pattern has one of 255 states in each cell, and these cells hold more";
+  for (const auto& [layer, cells] : state.layers | std::views::reverse) {
+    if (!numbers.state(layer))
+      reason = fmt::format("`{}` is none of a pattern's states, which are numbered from 1",
+                           sims::layer_text(simulation_->program(), layer));
+  }
+  throw std::invalid_argument(reason + "; a .kif file can hold any state");
 }
 
 void Recorders::write_output(const reasoner::Snapshot& state) {

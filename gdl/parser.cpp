@@ -124,6 +124,11 @@ class Parser {
           error_at(byte_at(start), fmt::format("parentheses nest deeper than the limit of {}", max_nesting)));
       return next;
     }
+    if (stop < next && is_balanced(start, next)) {
+      report(error_at(byte_at(stop), "`<=` starts a rule, so it cannot stand inside one",
+                      "with the extensions, \"at most\" is `=<`"));
+      return next;
+    }
     reject_unclosed(start, std::min(next, stop));
     return std::min(next, stop);
   }
@@ -136,6 +141,13 @@ class Parser {
       if (indent <= column && words[indent] == '(') return source_->line_start(line) + indent;
     }
     return text().size();
+  }
+
+  [[nodiscard]] bool is_balanced(std::size_t begin, std::size_t end) const {
+    std::ptrdiff_t depth = 0;
+    for (std::size_t at = begin; at < end; at = skip_blanks(at + 1))
+      depth += (text()[at] == '(' ? 1 : 0) - (text()[at] == ')' ? 1 : 0);
+    return depth == 0;
   }
 
   /// Everything before `start` balances, so the fault is in the sentence that begins there.

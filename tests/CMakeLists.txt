@@ -3,19 +3,26 @@ include(GoogleTest)
 
 add_executable(ruletick_tests
   bitmap_test.cpp
+  boids_test.cpp
   bundled_games_test.cpp
+  bundled_sims_test.cpp
   choice_test.cpp
   command_line_test.cpp
+  extensions_test.cpp
   kernel_test.cpp
+  numerics_test.cpp
   pattern_test.cpp
   pattern_writers_test.cpp
   random_games_test.cpp
+  random_sims_test.cpp
   rule_string_test.cpp
   rules_test.cpp
   support/agreement.cpp
   support/random_game.cpp
+  support/simulations.cpp
   tiger_dogs_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(ruletick_tests PRIVATE ruletick::cli ruletick::games ruletick::sims GTest::gtest_main TBB::tbb)
+target_link_libraries(ruletick_tests
+  PRIVATE ruletick::cli ruletick::games ruletick::sims absl::strings GTest::gmock GTest::gtest_main TBB::tbb)
 ruletick_strict(ruletick_tests)
 gtest_discover_tests(ruletick_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -8,6 +8,7 @@
 #include "games/match/match.hpp"
 #include "reasoner/compiled/compiled_machine.hpp"
 #include "reasoner/ground/grounder.hpp"
+#include "reasoner/ground/reachability.hpp"
 #include "reasoner/interpreter/interpreter.hpp"
 
 namespace ruletick::games {
@@ -51,10 +52,13 @@ Engine Engine::compiled(const Game& game, const reasoner::Executor& executor) {
   if (const gdl::Literal* aggregate = reasoner::find_changing_aggregate(*game.program))
     throw NotCompilable(gdl::error_at(aggregate->atom.span,
                                       "the rules cannot be compiled: this aggregate depends on the state"));
-  throw NotCompilable(
-      game.program->source().name(),
+  std::string reason =
       fmt::format("the rules cannot be compiled: grounding them passes the budget of {} million steps",
-                  reasoner::max_grounding_budget / 1'000'000));
+                  reasoner::max_grounding_budget / 1'000'000);
+  if (game.terms().has_numbers())
+    reason += fmt::format(", or of {} values for a number, which its `next` rule must bound",
+                          reasoner::max_counter_values);
+  throw NotCompilable(game.program->source().name(), reason);
 }
 
 Engine Engine::for_work(const Game& game, double work, const reasoner::Executor& executor) {

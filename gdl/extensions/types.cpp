@@ -17,7 +17,21 @@ using Type = unsigned;
 constexpr Type other_term = 1;
 constexpr Type plain_number = 2;
 constexpr std::array<Type, 2> coordinate{4, 8};
-constexpr Type any_number = plain_number | coordinate[0] | coordinate[1];
+constexpr std::array<Type, 2> moved_coordinate{16, 32};  // Plus or minus a number.
+constexpr Type any_number =
+    plain_number | coordinate[0] | coordinate[1] | moved_coordinate[0] | moved_coordinate[1];
+
+bool is_along(Type type, std::size_t axis) {
+  return (type & (coordinate.at(axis) | moved_coordinate.at(axis))) != 0;
+}
+
+Type type_of_sum(Function function, Type a, Type b) {
+  if (function == Function::add && a == plain_number) std::swap(a, b);
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    if (is_along(a, axis) && !is_along(b, 0) && !is_along(b, 1)) return moved_coordinate.at(axis);
+  }
+  return plain_number;
+}
 
 bool is_safe(const Rule& rule, std::size_t inputs) {
   VariableSet bound(rule.variables.size());
@@ -47,8 +61,11 @@ class TypeChecker {
   }
 
   void run() {
-    while (std::exchange(changed_, false))
-      std::ranges::for_each(program_->rules, [&](const Rule& r) { infer(r); });
+    for (std::map<Slot, Type> seeds = types_; changed_; changed_ = add_asked_points(seeds)) {
+      types_ = seeds;
+      while (std::exchange(changed_, false))
+        std::ranges::for_each(program_->rules, [&](const Rule& r) { infer(r); });
+    }
     for (Rule& rule : program_->rules) {
       infer(rule);
       std::ranges::for_each(rule.body, [&](Literal& literal) { check(literal); });
@@ -95,23 +112,58 @@ class TypeChecker {
     type |= type_of(pattern);
   }
 
+  /// Two arguments of a relation are a point of the grid if some rule asks about one there: an x and a y,
+  /// side by side, that it has from elsewhere. Returns whether that is news.
+  bool add_asked_points(std::map<Slot, Type>& seeds) {
+    const std::size_t known = points_.size();
+    for (const Rule& rule : program_->rules) {
+      for (const Literal& literal : rule.body) {
+        if (!program_->declarations.grid || !literal.has_relation() ||
+            program_->relations[literal.atom.relation].is_helper)
+          continue;
+        bind_variables(rule, &literal);
+        const std::vector<Pattern>& arguments = literal.atom.arguments;
+        for (std::size_t i = 0; i + 1 < arguments.size(); ++i) {
+          const std::array slots{slots_(literal.atom.relation, i), slots_(literal.atom.relation, i + 1)};
+          if (!is_along(type_of(arguments[i]), 0) || !is_along(type_of(arguments[i + 1]), 1) ||
+              ((types_[slots[0]] | types_[slots[1]]) & other_term) != 0)
+            continue;
+          for (std::size_t axis = 0; axis < 2; ++axis) {
+            if (points_.insert(slots.at(axis)).second) seeds[slots.at(axis)] = coordinate.at(axis);
+          }
+        }
+      }
+    }
+    return points_.size() != known;
+  }
+
+  [[nodiscard]] Type type_of_result(const Literal& literal) const {
+    const std::vector<Pattern>& arguments = literal.atom.arguments;
+    if (literal.kind != Literal::Kind::evaluate) return plain_number;
+    if (literal.function == Function::copy) return type_of(arguments[0]);
+    const bool is_sum = literal.function == Function::add || literal.function == Function::subtract;
+    return is_sum ? type_of_sum(literal.function, type_of(arguments[0]), type_of(arguments[1]))
+                  : plain_number;
+  }
+
   /// Flattening left the literals in an order in which their inputs are bound.
-  void infer(const Rule& rule) {
+  void bind_variables(const Rule& rule, const Literal* ignored = nullptr) {
     variables_.assign(rule.variables.size(), std::nullopt);
     const Atom& head = rule.head;
     const std::size_t inputs = program_->relations[head.relation].inputs;
     for (std::size_t i = 0; i < inputs; ++i) bind(head.arguments[i], types_[slots_(head.relation, i)]);
     for (const Literal& literal : rule.body) {
       const std::vector<Pattern>& arguments = literal.atom.arguments;
-      for (std::size_t i = literal.inputs().size(); i < arguments.size(); ++i) {
-        if (literal.has_relation()) {
-          bind(arguments[i], types_[slots_(literal.atom.relation, i)]);
-        } else {
-          const bool copies = literal.kind == Literal::Kind::evaluate && literal.function == Function::copy;
-          bind(arguments[i], copies ? type_of(arguments[0]) : plain_number);
-        }
-      }
+      for (std::size_t i = literal.inputs().size(); i < arguments.size() && &literal != ignored; ++i)
+        bind(arguments[i],
+             literal.has_relation() ? types_[slots_(literal.atom.relation, i)] : type_of_result(literal));
     }
+  }
+
+  void infer(const Rule& rule) {
+    bind_variables(rule);
+    const Atom& head = rule.head;
+    const std::size_t inputs = program_->relations[head.relation].inputs;
     for (const Literal& literal : rule.body) {
       for (std::size_t i = 0; i < literal.input_count && literal.has_relation(); ++i)
         fill(literal.atom.arguments[i], slots_(literal.atom.relation, i));
@@ -177,7 +229,7 @@ class TypeChecker {
   Diagnostics* diagnostics_;
   RelationSlots slots_;
   std::map<Slot, Type> types_;
-  std::set<Slot> points_;  ///< The grid's own columns, which nothing else gets into.
+  std::set<Slot> points_;  ///< Columns that hold coordinates, whatever is put there.
   IdVector<VariableId, std::optional<Type>> variables_;
   bool changed_ = true;
 };

@@ -82,7 +82,7 @@ std::int64_t StencilSpecialiser::offset_of(const std::optional<Symbolic>& value,
   const auto* coordinate = get_if<Coordinate>(value);
   const bool wraps = axes_.at(axis).kind == gdl::Axis::Kind::wrapped;
   if (coordinate == nullptr || coordinate->axis != axis ||
-      (wraps && !coordinate->is_on_torus() && (!of_fluent || coordinate->form != Coordinate::Form::residue)))
+      (wraps && !(of_fluent ? coordinate->can_be_on_torus() : coordinate->is_on_torus())))
     unsupported("this is not at a fixed offset from the cell that the rule is about");
   if (std::abs(coordinate->offset) > max_reach)
     unsupported(fmt::format("this is more than {} cells away", max_reach));

@@ -39,12 +39,14 @@ Relaxation::Relaxation(const Game& game, std::uint64_t budget)
     : program_(relax(*game.program, sources_)), evaluator_(program_) {
   evaluator_.context().work_limit = budget;
   for (const Term& fluent : game.start) evaluator_.change(keyword::truth).append({&fluent, 1});
+  std::size_t rounds = 0;
   for (bool grew = true; grew;) {
     grew = add_moves(game);
     // A counter needs a round for each value. Only the rules that are still productive take part in those.
     for (std::vector<RelationId> active = add_fluents(sources_); !active.empty();
          active = add_fluents(active)) {
       grew = true;
+      if (program_.terms->has_numbers() && ++rounds > max_counter_values) throw Exhausted();
     }
   }
 }

@@ -5,6 +5,9 @@
 
 namespace ruletick::reasoner {
 
+/// With arithmetic, a number that the rules do not bound would take up any budget.
+inline constexpr std::size_t max_counter_values = 2000;
+
 /// A game in which fluents never cease and all legal moves are made at once. Negations that depend on the
 /// state are dropped, so whatever holds in some real state holds in this one.
 class Relaxation {

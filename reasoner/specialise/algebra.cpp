@@ -14,8 +14,15 @@ using Form = Coordinate::Form;
 constexpr std::int64_t max_unrolled_range = 1024;
 
 Coordinate moved(Coordinate from, std::int64_t by) {
-  if (by != 0 && from.form == Form::wrapped) from.form = Form::residue;
+  if (by != 0 && from.form != Form::exact) from.form = Form::shifted;
   from.offset += by;
+  return from;
+}
+
+/// The coordinate that a step has led from.
+Coordinate before(Coordinate result, std::int64_t step) {
+  Coordinate from = moved(result, -step);
+  if (result.form == Form::unwrapped) from.form = Form::unwrapped;
   return from;
 }
 
@@ -36,7 +43,7 @@ Word Algebra::word(const Symbolic& value) {
     return {circuit_->number(term->as_double()), term->is_number()};
   if (const Word* known = std::get_if<Word>(&value)) return *known;
   const auto [axis, offset, form] = std::get<Coordinate>(value);
-  if (form == Form::residue) unsupported("it computes with a coordinate that is known only up to wrapping");
+  if (form > Form::wrapped) unsupported("it computes with a coordinate that is known only up to wrapping");
   const Signal exact =
       circuit_->apply(Function::add, position(axis), circuit_->number(static_cast<double>(offset)));
   if (form == Form::exact) return {exact};
@@ -146,11 +153,11 @@ std::optional<std::pair<std::size_t, Symbolic>> Algebra::invert(const gdl::Liter
   if (literal.function == Function::copy) return {{0, *result}};
   const std::optional<std::int64_t> step = whole_number(values[1 - open]);
   if (!step) return std::nullopt;
-  if (literal.function == Function::add) return {{open, moved(*result, -*step)}};
-  if (literal.function == Function::subtract && open == 0) return {{0, moved(*result, *step)}};
-  if (literal.function == Function::modulo && open == 0 && result->is_on_torus() &&
+  if (literal.function == Function::add) return {{open, before(*result, *step)}};
+  if (literal.function == Function::subtract && open == 0) return {{0, before(*result, -*step)}};
+  if (literal.function == Function::modulo && open == 0 && result->can_be_on_torus() &&
       wraps_at(result->axis, values[1]))
-    return {{0, Coordinate{result->axis, result->offset, Form::residue}}};
+    return {{0, Coordinate{result->axis, result->offset, Form::unwrapped}}};
   return std::nullopt;
 }
 

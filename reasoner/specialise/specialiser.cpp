@@ -34,7 +34,13 @@ Expansion Specialiser::expand(gdl::RuleId id, const Symbolics& arguments, const 
   const gdl::Rule& rule = program_->rules[id];
   at_ = rule.head.span;
   Case start{.scope = scope, .values = Symbolics(rule.variables.size())};
-  unify(rule.head.arguments, arguments, start);
+  Symbolics received = arguments;
+  for (std::optional<Symbolic>& value : received) {
+    const auto* coordinate = get_if<Coordinate>(value);
+    if (coordinate != nullptr && coordinate->form == Coordinate::Form::unwrapped)
+      value = Coordinate{coordinate->axis, coordinate->offset, Coordinate::Form::residue};
+  }
+  unify(rule.head.arguments, received, start);
   std::vector<const Literal*> body;
   for (const Literal& literal : rule.body) body.push_back(&literal);
   Expansion result{.rules = {id}};

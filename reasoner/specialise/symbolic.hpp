@@ -20,7 +20,10 @@ struct Coordinate {
   enum class Form : std::uint8_t {
     exact,
     wrapped,  ///< Taken modulo the axis's size.
-    residue,  ///< Some number that is the same modulo the size.
+    // The rest are some number that is the same modulo the size.
+    unwrapped,  ///< Whichever the rule's body may give: it is what a head wraps.
+    residue,    ///< The same, as a callee sees it: only the one on the grid will do.
+    shifted,    ///< A particular one, which need not be on the grid.
   };
 
   std::size_t axis = 0;
@@ -30,6 +33,10 @@ struct Coordinate {
   /// Whether it names the point at that offset, on a wrapped axis too.
   [[nodiscard]] bool is_on_torus() const {
     return form == Form::wrapped || (form == Form::exact && offset == 0);
+  }
+  /// The same, in a column that holds only points of the grid.
+  [[nodiscard]] bool can_be_on_torus() const {
+    return is_on_torus() || form == Form::unwrapped || form == Form::residue;
   }
   friend auto operator<=>(const Coordinate&, const Coordinate&) = default;
 };

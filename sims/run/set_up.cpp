@@ -133,7 +133,8 @@ void warn_of_other_rule(const RuleHeader& rule, World& world, const std::filesys
       {.severity = gdl::Severity::warning,
        .place = rule.place,
        .message = fmt::format("the pattern asks for the rule {}, but {} is another rule, and that one runs",
-                              rule.text, world.program->source().name())});
+                              rule.text, world.program->source().name()),
+       .help = rule.automaton ? "`ruletick run PATTERN` runs a pattern under its own rule" : ""});
 }
 
 }  // namespace
