@@ -54,6 +54,14 @@ std::string on_one_line(gdl::Span span) {
       absl::StrSplit(std::string(span.text()), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty()), " ");
 }
 
+/// Facts and other rules that run once share a line, if their heads start alike.
+bool are_one_table(const RulePath& a, const RulePath& b) {
+  const auto name = [](const RulePath& rule) {
+    return rule.head.text().substr(0, rule.head.text().find(' '));
+  };
+  return a.path == b.path && (a.path == Path::start || a.path == Path::constant) && name(a) == name(b);
+}
+
 /// Just the line, in the main file.
 std::string where(gdl::Span span, const gdl::Program& program) {
   const std::size_t line = span.source->line_of(span.begin);
@@ -65,10 +73,15 @@ std::string report_text(const Report& report, const gdl::Program& program) {
   std::size_t width = 4;
   for (const RulePath& rule : report.rules) width = std::max(width, where(rule.head, program).size());
   std::string text = fmt::format("{:>{}}  {:<12}  rule\n", "line", width, "path");
-  for (const RulePath& rule : report.rules) {
+  for (auto next = report.rules.begin(); next != report.rules.end();) {
+    const RulePath& rule = *next;
+    next = std::find_if_not(next + 1, report.rules.end(),
+                            [&](const RulePath& later) { return are_one_table(rule, later); });
+    const std::ptrdiff_t others = std::to_address(next) - &rule - 1;
     const std::string head = on_one_line(rule.head);
-    text += fmt::format("{:>{}}  {:<12}  {:.{}}{}\n", where(rule.head, program), width, name_of(rule.path),
-                        head, longest_head, head.size() > longest_head ? "..." : "");
+    text += fmt::format("{:>{}}  {:<12}  {:.{}}{}{}\n", where(rule.head, program), width, name_of(rule.path),
+                        head, longest_head, head.size() > longest_head ? "..." : "",
+                        others > 0 ? fmt::format(" and {} more", others) : "");
     if (rule.reason.empty()) continue;
     const std::string cause = rule.cause.source == nullptr
                                   ? ""

@@ -164,6 +164,11 @@ class Checker {
           report_unbound(clause, use, mentioned[use.variable], reason);
         });
       };
+      for_each_in_context(clause.body, &Literal::supplies, bound,
+                          [&](const Literal& literal, const VariableSet& known) {
+                            if (literal.kind == Literal::Kind::evaluate)
+                              require(literal.inputs(), known, why_it_cannot_supply(literal));
+                          });
       require(clause.head.arguments, bound,
               "a head takes its values from positive literals; `not` and `distinct` only test them");
       for_each_in_context(clause.body, &Literal::supplies, bound,

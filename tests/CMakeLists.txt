@@ -18,6 +18,7 @@ add_executable(ruletick_tests
   rule_string_test.cpp
   rules_test.cpp
   support/agreement.cpp
+  support/executors.cpp
   support/random_game.cpp
   support/simulations.cpp
   tiger_dogs_test.cpp)

@@ -8,6 +8,7 @@
 #include "games/match/random_play.hpp"
 #include "games/trace/replay.hpp"
 #include "support/agreement.hpp"
+#include "support/executors.hpp"
 #include "support/fixtures.hpp"
 
 namespace ruletick::testing {
@@ -33,7 +34,7 @@ TEST_P(Contract, ChecksClean) {
 
 TEST_P(Contract, EveryExecutorAgreesWithTheInterpreter) {
   const std::vector<std::uint64_t> nodes = games::perft(Engine::interpreter(game()), 4);
-  for (const reasoner::Executor& executor : reasoner::available_executors()) {
+  for (const reasoner::Executor& executor : tested_executors()) {
     SCOPED_TRACE(executor.name);
     const Engine engine = Engine::compiled(game(), executor);
     expect_machines_agree(engine, 10, games::default_step_limit);
@@ -45,7 +46,7 @@ TEST_P(Contract, EveryExecutorAgreesWithTheInterpreter) {
 TEST_P(Contract, ExecutorsPlayTheSameMatches) {
   const Tally expected = play_random_matches(compiled(), {.matches = 20'000, .seed = 7});
   EXPECT_EQ(expected.matches, 20'000);
-  for (const reasoner::Executor& executor : reasoner::available_executors()) {
+  for (const reasoner::Executor& executor : tested_executors()) {
     EXPECT_EQ(play_random_matches(Engine::compiled(game(), executor), {.matches = 20'000, .seed = 7}),
               expected)
         << executor.name;

@@ -4,6 +4,7 @@
 
 #include "reasoner/circuit/arithmetic.hpp"
 #include "reasoner/circuit/factoring.hpp"
+#include "support/executors.hpp"
 
 namespace ruletick::reasoner {
 namespace {
@@ -109,7 +110,7 @@ void expect_reference_results(const RandomKernel& random, const Kernel& kernel, 
 TEST(Kernel, EveryExecutorComputesRandomCircuits) {
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     const RandomKernel random(seed);
-    for (const Executor& executor : available_executors()) {
+    for (const Executor& executor : tested_executors()) {
       SCOPED_TRACE(::testing::Message() << executor.name << ", seed " << seed);
       const Kernel kernel(random.circuit, random.plan, executor);
       expect_reference_results(random, kernel, false);

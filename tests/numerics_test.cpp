@@ -4,6 +4,7 @@
 
 #include "reasoner/circuit/resubstitution.hpp"
 #include "reasoner/kernel/kernel.hpp"
+#include "support/executors.hpp"
 
 namespace ruletick::testing {
 namespace {
@@ -49,7 +50,7 @@ void expect_same_bits(Function function, const reasoner::Executor& executor) {
 }
 
 TEST(Numerics, EveryExecutorComputesAsTheInterpreterDoes) {
-  for (const reasoner::Executor& executor : reasoner::available_executors()) {
+  for (const reasoner::Executor& executor : tested_executors()) {
     for (std::size_t function = index(Function::add); function <= index(Function::less_or_equal); ++function)
       expect_same_bits(static_cast<Function>(function), executor);
   }
@@ -96,8 +97,8 @@ TEST(Resubstitution, KeepsTheFunctionAndNeverAddsAGate) {
       ASSERT_EQ(simulate(circuit, smaller, patterns), simulate(circuit, roots, patterns)) << "seed " << seed;
     const auto gates = [&](const Signals& of) {
       const auto used = circuit.cone(of);
-      return std::ranges::count_if(
-          used.ids(), [&](reasoner::NodeId id) { return used[id] && circuit.nodes()[id].is_gate(); });
+      return static_cast<std::ptrdiff_t>(std::ranges::count_if(
+          used.ids(), [&](reasoner::NodeId id) { return used[id] && circuit.nodes()[id].is_gate(); }));
     };
     EXPECT_LE(gates(smaller), gates(roots)) << "seed " << seed;
     saved += gates(roots) - gates(smaller);

@@ -36,7 +36,7 @@ void expect_errors(const Pairs& cases) {
       read(text);
       ADD_FAILURE() << "accepted: " << text;
     } catch (const gdl::InputError& error) {
-      EXPECT_PRED_FORMAT2(testing::IsSubstring, message, error.what());
+      EXPECT_PRED_FORMAT2(::testing::IsSubstring, message, error.what());
     }
   }
 }

@@ -11,7 +11,7 @@ namespace {
 using reasoner::Bitmap;
 using reasoner::Cell;
 
-Pattern read(std::string text) { return read_pattern(gdl::Source("p", std::move(text))); }
+Pattern pattern_in(std::string text) { return read_pattern(gdl::Source("p", std::move(text))); }
 
 std::string written(void (*write)(std::ostream&, const Pattern&), const Pattern& pattern) {
   std::ostringstream out;
@@ -39,13 +39,13 @@ Pattern soup(std::size_t states, Cell corner) {
 }
 
 TEST(PatternWriters, Rle) {
-  EXPECT_EQ(written(write_rle, read("x = 3, y = 4, rule = 23/3:t9\nbob$bbo$$ooo!")),
+  EXPECT_EQ(written(write_rle, pattern_in("x = 3, y = 4, rule = 23/3:t9\nbob$bbo$$ooo!")),
             "#CXRLE Pos=-1,-2\nx = 3, y = 4, rule = B3/S23:T9,9\nbo$2bo2$3o!\n");
-  EXPECT_EQ(written(write_rle, read("x = 0, y = 0, rule = Codd\n.A2pB$yO!")),
+  EXPECT_EQ(written(write_rle, pattern_in("x = 0, y = 0, rule = Codd\n.A2pB$yO!")),
             "#CXRLE Pos=0,0\nx = 4, y = 2, rule = Codd\n.A2pB$yO!\n");
-  EXPECT_EQ(written(write_rle, read("5\n000\n011\n")),
+  EXPECT_EQ(written(write_rle, pattern_in("5\n000\n011\n")),
             "#CXRLE Pos=0,0\nx = 2, y = 1, rule = B3/S23:P3,2\n2o!\n");
-  EXPECT_EQ(written(write_rle, read("#Life 1.05\n#R Mine #2:P9\n*")),
+  EXPECT_EQ(written(write_rle, pattern_in("#Life 1.05\n#R Mine #2:P9\n*")),
             "#CXRLE Pos=0,0\nx = 1, y = 1, rule = Unnamed:P9,9\no!\n");
   EXPECT_EQ(written(write_rle, {}), "#CXRLE Pos=0,0\nx = 0, y = 0\n!\n");
 }
@@ -66,10 +66,10 @@ TEST(PatternWriters, RleRoundTripsInShortLines) {
 }
 
 TEST(PatternWriters, Plaintext) {
-  EXPECT_EQ(written(write_plaintext, read("$2bo2$b2o!")), "!Population: 3\n.O\n..\nOO\n");
-  EXPECT_EQ(read(written(write_plaintext, soup(1, {-77, -5}))).states, soup(1, {}).states);
-  EXPECT_THROW(written(write_plaintext, read("AB!")), std::invalid_argument);
-  EXPECT_THROW(written(write_plaintext, read("o99999999999$99999999999bo!")), std::invalid_argument);
+  EXPECT_EQ(written(write_plaintext, pattern_in("$2bo2$b2o!")), "!Population: 3\n.O\n..\nOO\n");
+  EXPECT_EQ(pattern_in(written(write_plaintext, soup(1, {-77, -5}))).states, soup(1, {}).states);
+  EXPECT_THROW(written(write_plaintext, pattern_in("AB!")), std::invalid_argument);
+  EXPECT_THROW(written(write_plaintext, pattern_in("o99999999999$99999999999bo!")), std::invalid_argument);
 }
 
 TEST(PatternWriters, Generation) {
@@ -80,11 +80,11 @@ TEST(PatternWriters, Generation) {
   EXPECT_EQ(generation({}, ":T0,3"), "Generation 7\n");
   EXPECT_THROW(generation(cells, ":T2000000000"), std::invalid_argument);
   const Pattern pattern = soup(1, {});
-  EXPECT_EQ(read(generation(pattern.states[0], ":P201,70").substr(11)).states, pattern.states);
+  EXPECT_EQ(pattern_in(generation(pattern.states[0], ":P201,70").substr(11)).states, pattern.states);
 }
 
 TEST(PatternWriters, CellsOnOneLine) {
-  EXPECT_EQ(encode_cells(read("#CXRLE Pos=-1,4\nbo$2bo$3o!").states[0]), "-1,4 bo$2bo$3o!");
+  EXPECT_EQ(encode_cells(pattern_in("#CXRLE Pos=-1,4\nbo$2bo$3o!").states[0]), "-1,4 bo$2bo$3o!");
   for (const Bitmap& cells : {Bitmap{}, soup(1, {-gdl::max_coordinate, 5}).states[0]}) {
     EXPECT_EQ(encode_cells(cells).find('\n'), std::string::npos);
     EXPECT_EQ(decode_cells(encode_cells(cells)), cells);

@@ -5,6 +5,7 @@
 #include "games/match/perft.hpp"
 #include "reasoner/interpreter/interpreter.hpp"
 #include "support/agreement.hpp"
+#include "support/executors.hpp"
 #include "support/fixtures.hpp"
 #include "support/random_game.hpp"
 
@@ -85,7 +86,7 @@ TEST(RandomGames, EvaluationOnDemandAgreesWithNaiveEvaluation) {
 TEST(RandomGames, CompilerAgreesWithInterpreter) {
   for_random_games([](const RandomGame& /*rules*/, const games::Game& game) {
     const std::vector<std::uint64_t> nodes = games::perft(games::Engine::interpreter(game), 2);
-    for (const reasoner::Executor& executor : reasoner::available_executors()) {
+    for (const reasoner::Executor& executor : tested_executors()) {
       SCOPED_TRACE(executor.name);
       const games::Engine engine = games::Engine::compiled(game, executor);
       expect_machines_agree(engine, 4, step_limit);

@@ -1,7 +1,6 @@
 // Seeded random simulations, on which the fast paths must agree with the interpreter. A failure prints the
 // rules.
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "support/simulations.hpp"
@@ -67,9 +66,10 @@ std::string random_stencil(std::uint64_t seed) {
       {|||(<= (next (b (mod (* ?t 3) 7) 0 {red|green})) (true (clock ?t)))}
       {|(<= (next (b (+ ?x [-1,1]) (+ ?y [-1,1]) ?c)) (true (b ?x ?y ?c)))}
   )";
+  const std::string rule = "(<= (next {(a ?x ?y)|(a ?x ?y)|(b ?x ?y {red|blue})}) (cell ?x ?y) {" + fluent +
+                           "|(near ?x ?y [1,3])} {|" + test + "} {|" + test + "})\n";
   for (int count = dice.between(2, 4); count > 0; --count) {
-    rules += "(<= (next {(a ?x ?y)|(a ?x ?y)|(b ?x ?y {red|blue})}) (cell ?x ?y) {" + fluent +
-             "|(near ?x ?y [1,3])} {|" + test + "} {|" + test + "})\n";
+    rules += rule;
   }
   return dice.fill(rules);
 }

@@ -44,6 +44,7 @@ class RuleFlattener {
     const std::size_t inputs = program_->relations[head.relation].inputs;
     for (std::size_t i = 0; i < inputs; ++i) receive(head.arguments[i], shapes_->slots(head.relation, i));
     std::vector<const Literal*> remaining;
+    remaining.reserve(rule_->body.size());
     for (const Literal& literal : rule_->body) remaining.push_back(&literal);
     while (!remaining.empty()) {
       const auto next =

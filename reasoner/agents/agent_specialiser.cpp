@@ -103,8 +103,9 @@ void AgentSpecialiser::leave_rule(gdl::RuleId rule, Expansion& expansion, const 
     each.scope.may_repeat = false;
   }
   for (Fault& fault : expansion.faults) {
-    if (!outer.other && fault.other)
-      fault.when = total_in_loop(*std::exchange(fault.other, std::nullopt), fault.when);
+    if (outer.other || !fault.other) continue;
+    fault.when = total_in_loop(*fault.other, fault.when);
+    fault.other.reset();
   }
 }
 

@@ -11,6 +11,12 @@ namespace {
 constexpr double relative_slack = 1e-9;
 constexpr std::size_t rows_per_task = 4096;
 
+template <class Work>
+void for_all_rows(std::size_t rows, const Work& work) {
+  const tbb::blocked_range<std::size_t> all(0, rows, rows_per_task);
+  all.is_divisible() ? tbb::parallel_for(all, work) : work(all);
+}
+
 }  // namespace
 
 CellAxis::CellAxis(double size, double width, std::int64_t most_cells) {
@@ -36,9 +42,7 @@ void Herd::begin_next() {
   keys_.assign(size(), dead);
 }
 
-void Herd::finish_next(const std::array<CellAxis, 2>& axes) {
-  for (std::size_t axis = 0; axis < 2; ++axis)
-    axes_.at(axis) = position_.at(axis) ? axes.at(axis) : CellAxis();
+void Herd::find_cells() {
   const auto find_keys = [this, x = axes_[0], y = axes_[1],
                           position = position_](const tbb::blocked_range<std::size_t>& range) {
     for (std::size_t at = range.begin(); at < range.end(); ++at) {
@@ -49,8 +53,13 @@ void Herd::finish_next(const std::array<CellAxis, 2>& axes) {
           static_cast<std::uint32_t>((strip * x.cells) + (position[0] ? x.cell_of(next[*position[0]]) : 0));
     }
   };
-  const tbb::blocked_range<std::size_t> all(0, keys_.size(), rows_per_task);
-  all.is_divisible() ? tbb::parallel_for(all, find_keys) : find_keys(all);
+  for_all_rows(keys_.size(), find_keys);
+}
+
+void Herd::finish_next(const std::array<CellAxis, 2>& axes) {
+  for (std::size_t axis = 0; axis < 2; ++axis)
+    axes_.at(axis) = position_.at(axis) ? axes.at(axis) : CellAxis();
+  find_cells();
 
   // Each cell's count goes two places on, so that placing the rows leaves its start in its own place.
   starts_.assign((axes_[0].cells * axes_[1].cells) + 2, 0);
@@ -68,7 +77,7 @@ void Herd::finish_next(const std::array<CellAxis, 2>& axes) {
       if (const double* next = next_row(at)) std::copy_n(next, width, row(keys_[at]));
     }
   };
-  all.is_divisible() ? tbb::parallel_for(all, move_rows) : move_rows(all);
+  for_all_rows(keys_.size(), move_rows);
 }
 
 }  // namespace ruletick::reasoner

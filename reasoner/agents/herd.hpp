@@ -82,6 +82,8 @@ class Herd {
  private:
   static constexpr std::uint32_t dead = ~std::uint32_t{0};
 
+  void find_cells();
+
   std::size_t width_;
   Position position_;
   std::array<CellAxis, 2> axes_;

@@ -22,11 +22,12 @@ std::set<NodeId> find_leaves(const Circuit& circuit, const Signals& roots) {
   std::set<NodeId> best;
   for (std::size_t gates = 0; gates < most_gates; ++gates) {
     if (frontier.size() <= most_leaves) best = frontier;
-    const auto last = std::find_if(frontier.rbegin(), frontier.rend(),
-                                   [&](NodeId id) { return circuit.nodes()[id].is_gate(); });
-    if (last == frontier.rend()) break;
+    const auto descending = frontier | std::views::reverse;
+    const auto last =
+        std::ranges::find_if(descending, [&](NodeId id) { return circuit.nodes()[id].is_gate(); });
+    if (last == descending.end()) break;
     const Circuit::Node& node = circuit.nodes()[*last];
-    frontier.erase(*last);
+    frontier.erase(NodeId(*last));
     frontier.insert({node.a.node(), node.b.node()});
   }
   return best;

@@ -133,7 +133,7 @@ class SparseSheet final : public Sheet {
             .memory = strip_.blank_memory()};
   }
   template <class Vectors>
-  auto row(Vectors& vectors, const Tile& tile, PlaneId plane, std::int64_t y) const
+  [[nodiscard]] auto row(Vectors& vectors, const Tile& tile, PlaneId plane, std::int64_t y) const
       -> decltype(vectors[0].words[0]) {
     const std::int64_t at = y - tile.corner.y + halo_;
     return vectors[first_vector(plane) + (at % vectors_per_plane)].words[at / vectors_per_plane];

@@ -117,7 +117,10 @@ const Table& Evaluator::facts(RelationId relation) {
                             : program_->rules[asked.rules.front()].head.span,
         fmt::format("deriving `{}` passes the limit of {} facts in one relation or {} join steps", asked.name,
                     max_facts, max_work_per_question),
-        "look for a rule that joins literals with no variable in common"));
+        program_->declarations.is_simulation
+            ? "the world is too large for the interpreter, or a rule joins literals with no variable in "
+              "common"
+            : "look for a rule that joins literals with no variable in common"));
   }
   return *whole.answers;
 }

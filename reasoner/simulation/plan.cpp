@@ -71,6 +71,7 @@ void Plan::add_grid(const Snapshot& state, const std::optional<Executor>& execut
   if (!grid_) return;
   const Stencil& stencil = grid_->stencil;
   std::vector<gdl::RelationId> painted;
+  painted.reserve(stencil.painted.size());
   for (const Query& query : stencil.painted) painted.push_back(query.add_to(residual_));
   if (is_unbounded)
     providers[*declared.cell] =
@@ -185,11 +186,14 @@ Snapshot Plan::snapshot() {
 
 std::vector<RulePath> Plan::paths() const {
   std::vector<gdl::RelationId> starts;
+  std::vector<gdl::RelationId> bulk;
   std::vector<gdl::RelationId> roots{gdl::keyword::terminal};
   for (const gdl::Family& family : program_->declarations.families) {
     starts.push_back(family.init);
     roots.push_back(family.next);
+    if (family.kind != gdl::Family::Kind::plain) bulk.push_back(family.now);
   }
+  const std::vector<bool> reads_store = gdl::users_of(*program_, bulk);
   std::vector<gdl::RelationId> queries;
   for (const gdl::RelationId id : residual_.relations.ids() | std::views::drop(program_->relations.size()))
     queries.push_back(id);
@@ -199,13 +203,30 @@ std::vector<RulePath> Plan::paths() const {
   const std::vector<bool> is_used = gdl::suppliers_of(*program_, roots);
   return rule_paths(*program_, [&](gdl::RuleId id) -> RulePath {
     const gdl::RelationId head = program_->rules[id].head.relation;
-    if (taken_.contains(id)) return {.path = compiled_.at(id)};
+    if (taken_.contains(id)) return how_compiled(id, reads_store);
     if (!is_used[index(head)]) return {.path = starts_run[index(head)] ? Path::start : Path::on_request};
     if (program_->relations[head].level == gdl::Level::constant) return {.path = Path::constant};
     if (is_interpreted[index(head)] || feeds_kernel[index(head)])
       return why_interpreted(id, !is_interpreted[index(head)]);
-    return {.path = compiled_.contains(id) ? compiled_.at(id) : Path::on_request};
+    return compiled_.contains(id) ? how_compiled(id, reads_store) : RulePath{.path = Path::on_request};
   });
+}
+
+/// A query may cost more than the kernel that reads it, unless it is about neither cells nor agents.
+RulePath Plan::how_compiled(gdl::RuleId id, const std::vector<bool>& reads_store) const {
+  for (const gdl::Literal& literal : program_->rules[id].body) {
+    const auto asks_it = [&](const gdl::Rule& query) {
+      return index(query.head.relation) >= program_->relations.size() &&
+             query.head.span.source == literal.atom.span.source &&
+             query.head.span.begin == literal.atom.span.begin;
+    };
+    if (literal.has_relation() && reads_store[index(literal.atom.relation)] &&
+        std::ranges::any_of(residual_.rules, asks_it))
+      return {.path = compiled_.at(id),
+              .reason = "the interpreter answers this for the kernel, once a tick",
+              .cause = literal.atom.span};
+  }
+  return {.path = compiled_.at(id)};
 }
 
 RulePath Plan::why_interpreted(gdl::RuleId id, bool feeds_kernel) const {

@@ -41,6 +41,7 @@ class Plan {
   void remove_compiled_rules();
   void publish(const NextRows& rows);
   bool has_new_layers(std::set<Layer>& layers) const;
+  [[nodiscard]] RulePath how_compiled(gdl::RuleId id, const std::vector<bool>& reads_store) const;
   [[nodiscard]] RulePath why_interpreted(gdl::RuleId id, bool feeds_kernel) const;
 
   const gdl::Program* program_;

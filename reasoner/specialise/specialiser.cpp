@@ -42,6 +42,7 @@ Expansion Specialiser::expand(gdl::RuleId id, const Symbolics& arguments, const 
   }
   unify(rule.head.arguments, received, start);
   std::vector<const Literal*> body;
+  body.reserve(rule.body.size());
   for (const Literal& literal : rule.body) body.push_back(&literal);
   Expansion result{.rules = {id}};
   solve(rule, std::move(body), std::move(start), result);
@@ -209,43 +210,44 @@ Query Specialiser::query_for(const Call& call) {
   return query;
 }
 
-Expansion Specialiser::ask(const Call& call) {
+/// A case for each fact of a constant relation, or for each row of a new uniform table.
+std::vector<Case> Specialiser::tabulate(const Call& call, const Symbolics& constants) {
   const gdl::Relation& relation = program_->relations[call.literal->atom.relation];
+  UniformTable table{.query = query_for(call)};
+  const Table* facts = nullptr;
+  try {
+    facts = &table.query.ask(*evaluator_);
+  } catch (const Exhausted&) {
+    unsupported(fmt::format("`{}` has too many facts", relation.name));
+  } catch (const gdl::InputError& error) {
+    unsupported(error.diagnostics().front().message);  // A guard may keep the interpreter from it.
+  }
+  const bool is_constant = relation.level == gdl::Level::constant;
+  if (const std::size_t most = is_constant ? max_constant_rows : max_uniform_rows; facts->size() > most)
+    unsupported(
+        fmt::format("`{}` has more than {} facts here, and is not stored in lanes", relation.name, most));
+  std::vector<Case> cases(is_constant ? facts->size() : std::bit_ceil(facts->size()), {.values = constants});
+  for (Row row = 0; row < cases.size(); ++row) {
+    if (!is_constant) cases[row].guard = as_guard(table.rows.emplace_back(1, circuit_->add_input(0)).front());
+    for (std::size_t i = 0; i < table.query.outputs.size(); ++i) {
+      const std::size_t column = index(table.query.outputs[i]);
+      cases[row].values[column] = is_constant ? Symbolic(facts->row(row)[i])
+                                              : Word{table.rows.back().emplace_back(circuit_->add_input(0)),
+                                                     relation.numeric[column]};
+    }
+  }
+  if (!is_constant) uniforms_->push_back(std::move(table));
+  return cases;
+}
+
+Expansion Specialiser::ask(const Call& call) {
   at_ = call.literal->atom.span;
   if (std::ranges::any_of(std::span(call.arguments).first(call.literal->input_count), varies))
     unsupported("its inputs vary");
   Symbolics constants = call.arguments;
   std::ranges::replace_if(constants, varies, std::nullopt);
   const auto key = std::pair(call.literal->atom.relation, constants);
-  if (!answers_.contains(key)) {
-    UniformTable table{.query = query_for(call)};
-    const Table* facts = nullptr;
-    try {
-      facts = &table.query.ask(*evaluator_);
-    } catch (const Exhausted&) {
-      unsupported(fmt::format("`{}` has too many facts", relation.name));
-    } catch (const gdl::InputError& error) {
-      unsupported(error.diagnostics().front().message);  // A guard may keep the interpreter from it.
-    }
-    const bool is_constant = relation.level == gdl::Level::constant;
-    if (const std::size_t most = is_constant ? max_constant_rows : max_uniform_rows; facts->size() > most)
-      unsupported(
-          fmt::format("`{}` has more than {} facts here, and is not stored in lanes", relation.name, most));
-    std::vector<Case> cases(is_constant ? facts->size() : std::bit_ceil(facts->size()),
-                            {.values = constants});
-    for (Row row = 0; row < cases.size(); ++row) {
-      if (!is_constant)
-        cases[row].guard = as_guard(table.rows.emplace_back(1, circuit_->add_input(0)).front());
-      for (std::size_t i = 0; i < table.query.outputs.size(); ++i) {
-        const std::size_t column = index(table.query.outputs[i]);
-        cases[row].values[column] = is_constant ? Symbolic(facts->row(row)[i])
-                                                : Word{table.rows.back().emplace_back(circuit_->add_input(0)),
-                                                       relation.numeric[column]};
-      }
-    }
-    if (!is_constant) uniforms_->push_back(std::move(table));
-    answers_[key] = std::move(cases);
-  }
+  if (!answers_.contains(key)) answers_[key] = tabulate(call, constants);
   Expansion result{.cases = answers_[key]};
   for (Case& each : result.cases) {
     each.scope = call.scope;

@@ -62,6 +62,7 @@ class Specialiser : public Algebra {
                              const Case& state);
   Expansion consult_from(const gdl::Rule& rule, const gdl::Literal& literal, const Case& state);
   Expansion inline_rules(const Call& call);
+  std::vector<Case> tabulate(const Call& call, const Symbolics& constants);
 
   Evaluator* evaluator_;
   std::vector<UniformTable>* uniforms_;

@@ -20,7 +20,7 @@ using reasoner::Box;
 using reasoner::Cell;
 
 constexpr std::size_t rle_columns = 70;
-constexpr std::size_t chunk_bytes = std::size_t{1} << 16;
+constexpr std::size_t written_at_once = std::size_t{1} << 16;
 
 /// The characters for each eight cells.
 using Glyphs = std::array<std::array<char, 8>, 256>;
@@ -49,7 +49,7 @@ void write_picture(std::ostream& out, std::string text, const Bitmap& cells, con
       std::array<char, Bitmap::side> row{};
       for (std::size_t i = 0; i < row.size(); i += 8) std::ranges::copy(glyphs[word >> i & 0xFFU], &row[i]);
       text.append(row.data(), std::min(Bitmap::side, box.width - x));
-      if (text.size() < chunk_bytes) continue;
+      if (text.size() < written_at_once) continue;
       out << text;
       text.clear();
     }

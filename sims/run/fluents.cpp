@@ -20,6 +20,14 @@ bool is_on_grid(reasoner::Box box, const gdl::GridAxes& axes) {
   return fits(box.left, box.width, axes[0]) && fits(box.top, box.height, axes[1]);
 }
 
+std::span<const gdl::Expression> components_of(const gdl::Expression& argument, std::size_t dimension) {
+  if (dimension == 0) return {&argument, 1};
+  if (argument.items.size() != dimension + 1 || gdl::Application(argument).lower_name() != "vec")
+    throw gdl::InputError(
+        gdl::error_at(argument.span, fmt::format("a `(vec ...)` of {} numbers belongs here", dimension)));
+  return std::span(argument.items).subspan(1);
+}
+
 std::string row_text(const gdl::Program& program, gdl::FamilyId family, std::span<const Term> row) {
   return gdl::fact_text(program, program.declarations.families[family].now, row);
 }
@@ -58,20 +66,13 @@ std::pair<gdl::FamilyId, std::vector<Term>> FluentReader::read(const gdl::Expres
   }
   const gdl::Relation& relation = program_->relations[family->now];
   std::vector<Term> row;
-  for (std::size_t i = is_layer ? 2 : 0; i < application.arguments.size(); ++i) {
-    const gdl::Expression& argument = application.arguments[i];
-    const std::size_t dimension = relation.dimensions[i];
-    if (dimension != 0 &&
-        (argument.items.size() != dimension + 1 || gdl::Application(argument).lower_name() != "vec"))
-      throw gdl::InputError(
-          gdl::error_at(argument.span, fmt::format("a `(vec ...)` of {} numbers belongs here", dimension)));
-    for (const gdl::Expression& part :
-         dimension == 0 ? std::span(&argument, 1) : std::span(argument.items).subspan(1)) {
-      const bool is_numeric = relation.numeric[row.size() + (is_layer ? 2 : 0)];
+  const std::size_t first = is_layer ? 2 : 0;
+  for (std::size_t i = first; i < application.arguments.size(); ++i) {
+    for (const gdl::Expression& part : components_of(application.arguments[i], relation.dimensions[i])) {
+      const bool is_numeric = relation.dimensions[i] != 0 || relation.numeric[row.size() + first];
       if (is_numeric && !gdl::read_number(part))
         throw gdl::InputError(gdl::error_at(part.span, "a number belongs here"));
-      if (!row.emplace_back(gdl::read_term(part, *program_->terms)).is_number() && dimension != 0)
-        throw gdl::InputError(gdl::error_at(part.span, "a number belongs here"));
+      row.push_back(gdl::read_term(part, *program_->terms));
     }
   }
   return {static_cast<gdl::FamilyId>(family - families.begin()), std::move(row)};
@@ -88,7 +89,7 @@ void FluentReader::add(const gdl::Expression& fluent) {
   state_.rows[family].add(row);
 }
 
-void FluentReader::add(const gdl::Expression& layer, Bitmap cells) {
+void FluentReader::add(const gdl::Expression& layer, Bitmap&& cells) {
   auto [family, rest] = read(layer, true);
   if (cells.empty()) return;
   if (!is_on_grid(cells.bounds(), program_->declarations.grid.value_or(gdl::GridAxes{})))

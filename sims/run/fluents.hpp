@@ -16,12 +16,13 @@ class FluentReader {
   /// It may stand inside `init` or `true`.
   void add(const gdl::Expression& fluent);
   /// A fluent of the grid with variables for x and y, as `layer_text` writes it, at each of the cells.
-  void add(const gdl::Expression& layer, Bitmap cells);
+  void add(const gdl::Expression& layer, Bitmap&& cells);
   /// `name` is the file that errors name.
   Snapshot finish(const std::string& name) &&;
 
  private:
-  std::pair<gdl::FamilyId, std::vector<gdl::Term>> read(const gdl::Expression& fluent, bool is_layer) const;
+  [[nodiscard]] std::pair<gdl::FamilyId, std::vector<gdl::Term>> read(const gdl::Expression& fluent,
+                                                                      bool is_layer) const;
 
   const gdl::Program* program_;
   Snapshot state_;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "executors.hpp"
 #include "fixtures.hpp"
 #include "sims/run/fluents.hpp"
 
@@ -56,7 +57,7 @@ std::set<reasoner::Path> next_paths(const reasoner::Simulation& simulation) {
 
 void expect_paths_agree(const sims::World& world, std::uint64_t ticks) {
   constexpr double tolerance = 1e-11;
-  const std::vector<reasoner::Executor> executors = reasoner::available_executors();
+  const std::vector<reasoner::Executor> executors = tested_executors();
   reasoner::Simulation interpreted(world.program, world.start, 1, std::nullopt);
   reasoner::Simulation compiled(world.program, world.start, 1, executors.front());
   reasoner::Snapshot state = world.start;
