@@ -57,7 +57,7 @@ TEST_P(SimContract, RenamingEverySymbolKeepsPathsAndResult) {
       "true|next|cell|not|or|distinct|"
       "count|sum|mean|argmin|range|member|list|vec|if|random|fresh|min|max|mod|clamp|floor|round|sin|cos|pi|["
       "xy]_of|length|unit|limit|offset|"
-      "distance|confine");
+      "distance|confine|dot");
   const std::string text = std::regex_replace(text_of("sims/" + GetParam() + ".kif"), std::regex(";.*"), "");
   const std::regex word("[a-z_]+");
   std::string renamed;

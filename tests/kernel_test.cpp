@@ -110,7 +110,7 @@ void expect_reference_results(const RandomKernel& random, const Kernel& kernel, 
 TEST(Kernel, EveryExecutorComputesRandomCircuits) {
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     const RandomKernel random(seed);
-    for (const Executor& executor : tested_executors()) {
+    for (const Executor& executor : testing::tested_executors()) {
       SCOPED_TRACE(::testing::Message() << executor.name << ", seed " << seed);
       const Kernel kernel(random.circuit, random.plan, executor);
       expect_reference_results(random, kernel, false);
