@@ -133,6 +133,16 @@ TEST_P(RandomSims, AgentsAgree) {
 
 INSTANTIATE_TEST_SUITE_P(Seeded, RandomSims, ::testing::Range<std::uint64_t>(0, 4));
 
+TEST(Simulations, AVeryLongBodyIsInterpreted) {
+  std::string rules = "(grid (wrapped 3) (wrapped 3) a) (init (a 1 1)) (<= (next (a ?x ?y))";
+  for (int i = 0; i < 600; ++i) rules += " (true (a ?x ?y))";
+  const sims::World world = world_from(rules + ")");
+  reasoner::Simulation simulation(world.program, world.start, 1, reasoner::default_executor());
+  simulation.advance();
+  EXPECT_EQ(next_paths(simulation), std::set{Path::interpreter});
+  EXPECT_EQ(fluents_of(simulation), Texts{"(a 1 1)"});
+}
+
 struct Corner {
   const char* name;
   const char* rules;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include "games/match/match.hpp"
 #include "games/match/random_play.hpp"
@@ -127,6 +128,13 @@ TEST(Limits, AGameWithoutEndOfFluentsPlaysOnTheInterpreter) {
 }
 
 TEST(Limits, TheLongestChainOfRelationsRuns) {
+#ifdef __SANITIZE_ADDRESS__
+  // Its guard zones make each frame several times as large.
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::min<rlim_t>(stack.rlim_max, 64 << 20);
+  setrlimit(RLIMIT_STACK, &stack);
+#endif
   const auto chain = [](std::size_t length) {
     std::string rules = "(init (at a)) (<= (r0 ?x) (true (at ?x)))";
     for (std::size_t i = 0; i < length; ++i) rules += fmt::format("(<= (r{} ?x) (r{} ?x))", i + 1, i);

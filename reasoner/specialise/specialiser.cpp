@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "gdl/diagnostic.hpp"
@@ -14,6 +15,7 @@ namespace {
 using gdl::Literal;
 
 constexpr std::size_t max_steps = 2'000'000;
+constexpr std::size_t max_depth = 500;  // Each level takes a few kilobytes of stack.
 constexpr std::size_t max_cases = 4096;
 constexpr std::size_t max_constant_rows = 1024;
 constexpr std::size_t max_uniform_rows = 16;
@@ -82,6 +84,8 @@ const Literal* Specialiser::choose(const gdl::Rule& rule, std::span<const Litera
 
 void Specialiser::solve(const gdl::Rule& rule, std::vector<const Literal*> remaining, Case state,
                         Expansion& out) {
+  const absl::Cleanup leave = [&] { --depth_; };
+  if (++depth_ > max_depth) unsupported(fmt::format("it rests on more than {} literals in a row", max_depth));
   while (!remaining.empty() && state.guard != never) {
     const Literal& literal = *choose(rule, remaining, state);
     std::erase(remaining, &literal);

@@ -71,6 +71,7 @@ class Specialiser : public Algebra {
   std::map<std::tuple<gdl::RelationId, Symbolics, Scope>, Expansion> inlined_;
   std::map<std::pair<gdl::RelationId, Symbolics>, std::vector<Case>> answers_;
   std::size_t steps_ = 0;
+  std::size_t depth_ = 0;
 };
 
 }  // namespace ruletick::reasoner
