@@ -115,6 +115,7 @@ std::vector<Benchmark> simulation_benchmarks() {
               1024),
       bounded("star wars", request_for("lifelike", {{"birth", "2"}, {"survival", "3,4,5"}, {"states", "4"}}),
               1024),
+      bounded("larger than life", request_for("larger_than_life"), 1024),
       bounded("wireworld", request_for("wireworld"), 1024, "electrons"),
       {"forest fire 1024x1024", 1024.0 * 1024 * 100, "cells",
        ticks_of(request_for("forest_fire", {{"width", "1024"}, {"height", "1024"}}), 100, "census")},

@@ -25,6 +25,7 @@ sims::World small_world(const std::string& name) {
       {"boids", {{"boids", "40"}, {"act_seconds", "1"}, {"width", "400"}, {"height", "300"}}},
       {"flocking", {{"boids", "60"}, {"size", "58"}}},
       {"forest_fire", {{"width", "37"}, {"height", "21"}, {"lightning", "0.002"}, {"growth", "0.05"}}},
+      {"larger_than_life", {{"side", "30"}}},
       {"predator_prey", {{"rabbits", "60"}, {"foxes", "8"}, {"size", "50"}, {"well_fed", "50"}}}};
   return bundled_world(name, smaller.contains(name) ? smaller.at(name) : Parameters());
 }

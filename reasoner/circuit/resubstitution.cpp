@@ -6,10 +6,11 @@
 namespace ruletick::reasoner {
 namespace {
 
-// With these it takes a few milliseconds at most.
 constexpr std::size_t most_leaves = 12;
 constexpr std::size_t most_gates = 200;
 constexpr int rounds_without_gain = 2;
+// In words compared and gates visited, so that the result repeats. It takes some ten milliseconds.
+constexpr std::size_t most_work = 2'000'000;
 
 constexpr std::size_t table_word_bits = 64;
 using Bits = std::vector<std::uint64_t>;
@@ -58,7 +59,7 @@ class Resubstitution {
     for (int idle = 0; idle < rounds_without_gain; ++idle) {
       const std::size_t before = cost(roots_);
       std::vector<NodeId> gates = gates_of(roots_);
-      for (std::size_t from_top = 1; from_top <= gates.size(); ++from_top) {
+      for (std::size_t from_top = 1; from_top <= gates.size() && work_ < most_work; ++from_top) {
         const NodeId gate = gates[gates.size() - from_top];
         if (free_.contains(gate)) continue;
         improve(gate, gates);
@@ -86,7 +87,7 @@ class Resubstitution {
   [[nodiscard]] const Circuit::Node& node(NodeId id) const { return circuit_->nodes()[id]; }
 
   /// Ascending, so each comes after its inputs.
-  [[nodiscard]] std::vector<NodeId> gates_of(const Signals& roots) const {
+  std::vector<NodeId> gates_of(const Signals& roots) {
     std::vector<NodeId> gates;
     std::vector<bool> is_seen(circuit_->nodes().size());
     const auto visit = [&](Signal signal) {
@@ -100,11 +101,12 @@ class Resubstitution {
       visit(gate.a);
       visit(gate.b);
     }
+    work_ += gates.size();
     std::ranges::sort(gates);
     return gates;
   }
 
-  [[nodiscard]] std::size_t cost(const Signals& roots) const {
+  std::size_t cost(const Signals& roots) {
     return std::ranges::count_if(gates_of(roots), [&](NodeId gate) { return !free_.contains(gate); });
   }
 
@@ -148,14 +150,16 @@ class Resubstitution {
   }
 
   template <class Word>
-  [[nodiscard]] bool is_zero(const Word& word) const {
+  bool is_zero(const Word& word) {
     std::size_t i = 0;
     while (i < words_ && word(i) == 0) ++i;
+    work_ += i + 1;
     return i == words_;
   }
 
   /// Calls `found` with each signal that is as wanted, and takes exactly so many new gates.
   void search(const Wanted& wanted, int gates, const std::function<void(Signal)>& found) {
+    if (work_ >= most_work) return;
     for (const bool negated : {false, true}) {
       const Bits& ones = negated ? wanted.zeros : wanted.ones;
       const Bits& zeros = negated ? wanted.ones : wanted.zeros;
@@ -249,6 +253,7 @@ class Resubstitution {
   std::set<NodeId> leaves_;
   std::set<NodeId> free_;
   std::size_t words_ = 0;
+  std::size_t work_ = 0;
   std::map<NodeId, Bits> tables_;
   std::vector<Divisor> divisors_;  ///< Each signal, then its negation. The constants come first.
 };
