@@ -103,7 +103,7 @@ std::vector<reasoner::Bitmap> Recorders::numbered_states(const reasoner::Snapsho
 
 void Recorders::write_output(const reasoner::Snapshot& state) {
   const gdl::Program& program = simulation_->program();
-  const gdl::GridAxes grid = program.declarations.grid.value_or(gdl::GridAxes{});
+  const gdl::GridAxes grid = program.declarations.axes();
   try {
     if (format_ == "state") {
       sims::for_each_fluent(program, state, [&](const std::string& fluent) { *output_ << fluent << '\n'; });

@@ -45,7 +45,7 @@ Json summary_of(reasoner::Simulation& simulation, const reasoner::Snapshot& stat
   result["fluents"] = Json::object();
   for (const gdl::FamilyId family : sizes.ids())
     result["fluents"][program.declarations.families[family].name] = sizes[family];
-  result["engine"] = simulation.is_compiled() ? "compiled" : "interpreter";
+  result["engine"] = simulation.engine_name();
   return result;
 }
 
@@ -68,14 +68,12 @@ Status RunCommand::run(const Console& console) const {
   sims::World world = open_world(simulation, chosen_seed, console);
   const gdl::Program& program = *world.program;
   const bool is_random = program.declarations.chance || !simulation.soup.empty();
-  const bool can_end = !program.relations[gdl::keyword::terminal].rules.empty();
-  const std::uint64_t last =
-      ticks.value_or(world.generations.value_or(can_end ? default_ticks_until_terminal : default_ticks));
-
   reasoner::Simulation running(world.program, world.start, is_random ? chosen_seed : 0,
                                executor_for(simulation.engine));
   world.start = reasoner::Snapshot(program);  // Frees its memory.
   if (simulation.engine == "compiled") require_compiled(running);
+  const std::uint64_t last = ticks.value_or(
+      world.generations.value_or(running.can_end() ? default_ticks_until_terminal : default_ticks));
   Recorders recorders(*this, world, running, console);
 
   ProgressBar bar(console);

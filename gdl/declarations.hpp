@@ -50,6 +50,10 @@ struct Declarations {
   IdVector<FamilyId, Family> families;  ///< First those that `grid` lists, in its order.
   std::optional<RelationId> cell;       ///< The grid's points.
   std::optional<RelationId> chance;     ///< One number, which the seed and the tick decide.
+
+  /// Of the grid; unbounded if there is none.
+  [[nodiscard]] GridAxes axes() const { return grid.value_or(GridAxes{}); }
+  [[nodiscard]] bool has_finite_grid() const { return axes()[0].is_finite() && axes()[1].is_finite(); }
 };
 
 /// What a user may change without editing the file.

@@ -8,10 +8,7 @@ namespace ruletick::gdl {
 namespace {
 
 double mix_bits(double a, double b) {
-  std::uint64_t z = std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
-  z = (z ^ (z >> mix_shifts[0])) * mix_factors[0];
-  z = (z ^ (z >> mix_shifts[1])) * mix_factors[1];
-  z ^= z >> mix_shifts[2];
+  const std::uint64_t z = scramble(std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b));
   return std::bit_cast<double>((z >> non_mantissa_bits) | std::bit_cast<std::uint64_t>(1.0)) - 1;
 }
 

@@ -57,4 +57,10 @@ inline constexpr std::array<unsigned, 3> mix_shifts{30, 27, 31};
 inline constexpr std::array<std::uint64_t, 2> mix_factors{0xBF58476D1CE4E5B9U, 0x94D049BB133111EBU};
 inline constexpr unsigned non_mantissa_bits = 12;
 
+constexpr std::uint64_t scramble(std::uint64_t z) {
+  z = (z ^ (z >> mix_shifts[0])) * mix_factors[0];
+  z = (z ^ (z >> mix_shifts[1])) * mix_factors[1];
+  return z ^ (z >> mix_shifts[2]);
+}
+
 }  // namespace ruletick::gdl

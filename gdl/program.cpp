@@ -41,6 +41,14 @@ std::vector<VariableId> members(const VariableSet& set) {
   return variables;
 }
 
+bool is_singleton(const Pattern& pattern, std::span<const Pattern> head, std::span<const Literal> body) {
+  std::size_t uses = 0;
+  const auto note = [&](const Pattern& use) { uses += use.variable == pattern.variable ? 1 : 0; };
+  for_each_variable(head, note);
+  for (const Literal& literal : body) for_each_variable(literal.atom.arguments, note);
+  return pattern.kind == Pattern::Kind::variable && uses == 1;
+}
+
 Atom atom_over(RelationId relation, std::span<const VariableId> variables) {
   Atom atom{.relation = relation};
   for (const VariableId variable : variables) atom.arguments.push_back(Pattern::of(variable));

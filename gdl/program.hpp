@@ -142,6 +142,8 @@ void for_each_variable(std::span<const Pattern> patterns, const Visit& visit) {
 void add_variables(std::span<const Pattern> patterns, VariableSet& set);
 bool all_bound(std::span<const Pattern> patterns, const VariableSet& bound);
 std::vector<VariableId> members(const VariableSet& set);
+/// Whether the pattern is a variable that occurs just once in all of these.
+bool is_singleton(const Pattern& pattern, std::span<const Pattern> head, std::span<const Literal> body);
 /// An atom whose arguments are these variables.
 Atom atom_over(RelationId relation, std::span<const VariableId> variables);
 

@@ -101,7 +101,7 @@ void find_cell(Description& description, Diagnostics& diagnostics) {
     Relation& relation = description.relations[id];
     if (relation.arity != 2 || lower_case(relation.name) != "cell") continue;
     declared.cell = id;
-    relation.is_given = !std::ranges::all_of(*declared.grid, &Axis::is_finite);
+    relation.is_given = !declared.has_finite_grid();
   }
   for (const Clause& clause : description.clauses) {
     if (clause.head.relation == declared.cell)

@@ -24,7 +24,6 @@ class StencilBuilder {
     const gdl::Declarations& declared = program.declarations;
     const std::vector<bool> uses_cell =
         gdl::users_of(program, declared.cell ? std::vector{*declared.cell} : std::vector<gdl::RelationId>{});
-    is_finite_ = std::ranges::all_of(declared.grid.value_or(gdl::GridAxes{}), &gdl::Axis::is_finite);
     for (const FamilyId family : declared.families.ids()) {
       if (declared.families[family].kind != gdl::Family::Kind::cells) continue;
       for (const gdl::RuleId id : program.relations[declared.families[family].next].rules) {
@@ -64,7 +63,7 @@ class StencilBuilder {
       const bool fills = std::ranges::any_of(
           expansion.cases, [&](const Case& each) { return holds_in_empty_space(each.guard); });
       if (fills && !roams) throw Unsupported(head, "it sets cells whatever the grid holds");
-      if (fills && !is_finite_) {
+      if (fills && !program_->declarations.has_finite_grid()) {
         throw gdl::InputError(
             gdl::error_at(head, "this rule gives birth in empty space, of which an unbounded grid has no end",
                           "bound or wrap both axes"));
@@ -80,7 +79,7 @@ class StencilBuilder {
       stencil_.coverage.inlined.insert(expansion.rules.begin(), expansion.rules.end());
     } catch (const Unsupported& reason) {
       stencil_.coverage.refused.emplace(id, reason);
-      if (is_finite_ || !roams) return;
+      if (program_->declarations.has_finite_grid() || !roams) return;
       gdl::Diagnostic error = gdl::error_at(
           head, "on an unbounded grid, a rule that uses `cell` must read the grid only at fixed offsets",
           "bound or wrap both axes");
@@ -117,7 +116,6 @@ class StencilBuilder {
   Stencil stencil_;
   StencilSpecialiser specialiser_;
   std::map<Layer, Signal> next_;
-  bool is_finite_ = false;
 };
 
 }  // namespace

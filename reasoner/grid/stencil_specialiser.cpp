@@ -20,14 +20,6 @@ std::vector<gdl::RelationId> grid_relations(const gdl::Declarations& declared,
   return relations;
 }
 
-std::size_t occurrences(const gdl::Rule& rule, gdl::VariableId variable) {
-  std::size_t count = 0;
-  const auto note = [&](const gdl::Pattern& use) { count += use.variable == variable ? 1 : 0; };
-  gdl::for_each_variable(rule.head.arguments, note);
-  for (const gdl::Literal& literal : rule.body) gdl::for_each_variable(literal.atom.arguments, note);
-  return count;
-}
-
 }  // namespace
 
 StencilSpecialiser::StencilSpecialiser(const gdl::Program& program, Evaluator& evaluator, Stencil& stencil,
@@ -35,7 +27,7 @@ StencilSpecialiser::StencilSpecialiser(const gdl::Program& program, Evaluator& e
     : Specialiser(program, evaluator, stencil.circuit, stencil.uniforms,
                   grid_relations(program.declarations, families)),
       stencil_(&stencil),
-      axes_(program.declarations.grid.value_or(gdl::GridAxes{})),
+      axes_(program.declarations.axes()),
       strip_axis_(strip_axis),
       uses_cell_(gdl::users_of(program, grid_relations(program.declarations, {}))) {
   stencil.position = {circuit_->add_input(with_lane), circuit_->add_input(with_lane)};
@@ -116,7 +108,7 @@ std::vector<Case> StencilSpecialiser::read(const Call& call) {
 Expansion StencilSpecialiser::ask(const Call& call) {
   const gdl::Atom& atom = call.literal->atom;
   at_ = atom.span;
-  if (uses_cell_[index(atom.relation)] && !std::ranges::all_of(axes_, &gdl::Axis::is_finite))
+  if (uses_cell_[index(atom.relation)] && !program_->declarations.has_finite_grid())
     unsupported("this ranges over all cells");
   const auto column_of = [&](std::size_t axis) -> std::size_t {
     return std::ranges::find_if(call.arguments,
@@ -133,8 +125,7 @@ Expansion StencilSpecialiser::ask(const Call& call) {
   Query query = query_for(call);
   for (const gdl::VariableId output : query.outputs) {
     const gdl::Pattern& argument = atom.arguments[index(output)];
-    const bool is_unused =
-        argument.kind == gdl::Pattern::Kind::variable && occurrences(*call.rule, argument.variable) == 1;
+    const bool is_unused = gdl::is_singleton(argument, call.rule->head.arguments, call.rule->body);
     if (!is_unused && std::ranges::count(columns, index(output)) == 0)
       unsupported("this is not stored on the grid, and gives the rule more than a point");
   }

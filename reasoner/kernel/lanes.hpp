@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "gdl/function.hpp"
 #include "gdl/ids.hpp"
 
 namespace ruletick::reasoner {
@@ -90,12 +91,7 @@ class RandomWords {
     state_ = next();
   }
 
-  std::uint64_t next() {
-    std::uint64_t z = state_ += 0x9E3779B97F4A7C15U;
-    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
-    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
-    return z ^ (z >> 31U);
-  }
+  std::uint64_t next() { return gdl::scramble(state_ += 0x9E3779B97F4A7C15U); }
   /// The bias is below bound / 2^64.
   std::size_t below(std::size_t bound) { return next() % bound; }
 

@@ -24,6 +24,8 @@ class Assembler : public Xbyak::CodeGenerator {
   Assembler& operator=(const Assembler&) = delete;
   ~Assembler() override { protect(top_, maxSize_, PROTECT_RW); }  // The allocator takes the pages back.
 
+  static bool computes(Opcode opcode) { return opcode.kind != Opcode::Kind::library; }
+
  protected:
   static Location last_operand(const Instruction& instruction) {
     return instruction.operands.at(std::max<std::size_t>(instruction.arity, 1) - 1);
@@ -99,8 +101,6 @@ class Avx512 : public Assembler {
     }
     seal(top, sweeps);
   }
-
-  static bool computes(Opcode opcode) { return opcode.kind != Opcode::Kind::library; }
 
  private:
   static constexpr int page_slots = 256;
@@ -203,8 +203,6 @@ class Avx2 : public Assembler {
     jnz(top, T_NEAR);
     seal(top, sweeps);
   }
-
-  static bool computes(Opcode opcode) { return opcode.kind != Opcode::Kind::library; }
 
  private:
   static Xbyak::Ymm vector(Location location) { return Xbyak::Ymm(static_cast<int>(location.number)); }

@@ -19,23 +19,6 @@ std::set<gdl::RelationId> single_sums(const gdl::Program& program) {
   return helpers;
 }
 
-std::size_t uses_in(std::span<const gdl::Pattern> patterns, gdl::VariableId variable) {
-  std::size_t uses = 0;
-  gdl::for_each_variable(patterns,
-                         [&](const gdl::Pattern& use) { uses += use.variable == variable ? 1 : 0; });
-  return uses;
-}
-
-/// Whether each is a variable that the body mentions once, and these columns of the head never.
-bool are_idle(std::span<const gdl::Pattern> patterns, const gdl::Rule& rule,
-              std::span<const gdl::Pattern> head) {
-  return std::ranges::all_of(patterns, [&](const gdl::Pattern& pattern) {
-    std::size_t uses = uses_in(head, pattern.variable);
-    for (const gdl::Literal& literal : rule.body) uses += uses_in(literal.atom.arguments, pattern.variable);
-    return pattern.kind == gdl::Pattern::Kind::variable && uses == 1;
-  });
-}
-
 }  // namespace
 
 gdl::RelationId add_census(gdl::Program& program, gdl::RelationId relation, std::size_t ignored) {
@@ -53,7 +36,10 @@ gdl::RelationId add_census(gdl::Program& program, gdl::RelationId relation, std:
       // With an `or`, the same binding might come from two rules.
       const bool counts = sums.contains(rule.head.relation) && head[summed] == gdl::Pattern::of(1) &&
                           program.relations[rule.head.relation].rules.size() == 1;
-      if (!are_idle(idle, rule, counts ? std::span(head).first(summed) : head)) continue;
+      const std::span<const gdl::Pattern> passed_on = counts ? std::span(head).first(summed) : head;
+      if (!std::ranges::all_of(
+              idle, [&](const gdl::Pattern& each) { return is_singleton(each, passed_on, rule.body); }))
+        continue;
       const gdl::Pattern number = gdl::Pattern::of(rule.variables.add("?;census"));
       if (counts) {
         for (const gdl::Pattern& variable : idle) std::ranges::replace(head, variable, gdl::Pattern::of(0));

@@ -47,11 +47,8 @@ Reject blaming(const gdl::Program& program, Evaluator& evaluator, gdl::RelationI
 }
 
 Rows derive(const gdl::Program& program, Evaluator& evaluator, FamilyId family, gdl::RelationId relation) {
-  Rows rows{.arity = program.relations[relation].arity};
-  if (program.relations[relation].rules.empty()) return rows;
-  const Table& facts = evaluator.facts(relation);
-  rows.size = facts.size();
-  rows.cells.assign(facts.cells().begin(), facts.cells().end());
+  if (program.relations[relation].rules.empty()) return {.arity = program.relations[relation].arity};
+  Rows rows = Rows::of(evaluator.facts(relation));
   admit(program, family, rows, blaming(program, evaluator, relation));
   return rows;
 }

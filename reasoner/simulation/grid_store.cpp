@@ -12,17 +12,15 @@ namespace {
 // A dense sheet is some four times as fast as a sparse one on a full grid, and never sleeps.
 constexpr double always_dense_cells = 1 << 22;
 constexpr double least_dense_share = 1.0 / 16;
-constexpr double most_dense_aspect =
-    1 << 12;  // Beyond it, blocks that stick out of the grid are most of the work.
+constexpr double most_dense_width = 1 << 18;  // A whole row is one kernel, which has to be compiled.
 
 bool suits_dense_sheet(const gdl::GridAxes& axes, const Snapshot& state) {
   const double cells = axes[0].size * axes[1].size;
-  if (cells <= always_dense_cells) return axes[0].size <= most_dense_aspect * Bitmap::side;
   double tiles = 0;
   for (const auto& [layer, bitmap] : state.layers)
     tiles = std::max(tiles, static_cast<double>(bitmap.bytes()) / Bitmap::tile_bytes);
-  return tiles * Bitmap::side * Bitmap::side >= least_dense_share * cells &&
-         axes[0].size <= most_dense_aspect * Bitmap::side;
+  return axes[0].size <= most_dense_width &&
+         (cells <= always_dense_cells || tiles * Bitmap::side * Bitmap::side >= least_dense_share * cells);
 }
 
 /// While nothing but the grid changes, ticks are only counted. The sheet then takes many at a time.
@@ -32,7 +30,7 @@ class GridStore final : public Store {
             gdl::Program& program, const Executor& executor)
       : plan_(&plan),
         program_(&program),
-        axes_(program.declarations.grid.value_or(gdl::GridAxes{})),
+        axes_(program.declarations.axes()),
         sheet_((plan.is_dense ? make_dense_sheet : make_sparse_sheet)(plan.stencil, axes_, executor)),
         flag_painter_(plan.stencil, plan.stencil.flags, program, executor),
         computed_(plan.stencil, plan.stencil.computed, program, executor),
@@ -189,9 +187,8 @@ GridPlan::GridPlan(const gdl::Program& program, Evaluator& evaluator, const Snap
   }
   for (const auto& [layer, cells] : state.layers) layers.insert(layer);
 
-  const gdl::GridAxes axes = declared.grid.value_or(gdl::GridAxes{});
-  const bool is_finite = std::ranges::all_of(axes, &gdl::Axis::is_finite);
-  is_dense = is_finite && suits_dense_sheet(axes, state);
+  const bool is_finite = declared.has_finite_grid();
+  is_dense = is_finite && suits_dense_sheet(declared.axes(), state);
   stencil = make_stencil(program, evaluator, families, layers, is_dense ? 0 : 1);
   const bool reaches_far = std::ranges::max(stencil.reach) > max_sparse_reach;
   if (!is_dense && is_finite && (stencil.fills_empty_space || reaches_far)) {

@@ -20,7 +20,7 @@ Plan::Plan(const gdl::Program& program, const Snapshot& state, std::uint64_t see
       may_compile_(executor.has_value()),
       is_stored_(state.rows.size()),
       next_(state.rows.size()) {
-  specialise(state, may_compile_, layers);
+  specialise(state, layers);
   Providers providers;
   if (program.declarations.grid) add_grid(state, executor, providers);
   if (executor && agents_ && !agents_->coverage.taken.empty())
@@ -50,7 +50,7 @@ Plan::Plan(const gdl::Program& program, const Snapshot& state, std::uint64_t see
 }
 
 /// The interpreter needs the stencil too, where it has to know how far the points of `cell` go.
-void Plan::specialise(const Snapshot& state, bool compiles, const std::set<Layer>& layers) {
+void Plan::specialise(const Snapshot& state, const std::set<Layer>& layers) {
   const gdl::Declarations& declared = program_->declarations;
   Evaluator evaluator(*program_, Demand::where_it_pays, snapshot_providers(*program_, state));
   for (const FamilyId family : declared.families.ids()) {
@@ -58,16 +58,15 @@ void Plan::specialise(const Snapshot& state, bool compiles, const std::set<Layer
       give(evaluator, declared.families[family].now, state.rows[family]);
   }
   give_chance(*program_, evaluator, seed_, tick_);
-  if (declared.grid && (compiles || (declared.cell && program_->relations[*declared.cell].is_given)))
+  if (declared.grid && (may_compile_ || (declared.cell && !declared.has_finite_grid())))
     grid_.emplace(*program_, evaluator, state, layers);
-  if (compiles) agents_ = make_agent_rules(*program_, evaluator);
+  if (may_compile_) agents_ = make_agent_rules(*program_, evaluator);
 }
 
 void Plan::add_grid(const Snapshot& state, const std::optional<Executor>& executor, Providers& providers) {
   const gdl::Declarations& declared = program_->declarations;
-  const bool is_unbounded = declared.cell && program_->relations[*declared.cell].is_given;
-  if (declared.cell && !is_unbounded)
-    providers[*declared.cell] = all_points(declared.grid.value_or(gdl::GridAxes{}));
+  const bool is_unbounded = declared.cell && !declared.has_finite_grid();
+  if (declared.cell && !is_unbounded) providers[*declared.cell] = all_points(declared.axes());
   if (!grid_) return;
   const Stencil& stencil = grid_->stencil;
   std::vector<gdl::RelationId> painted;
@@ -96,8 +95,7 @@ Provider Plan::surroundings(std::array<std::int64_t, 2> reach, const std::vector
   for (const gdl::Family& family : program_->declarations.families) {
     if (family.kind == gdl::Family::Kind::cells) sources.push_back(family.now);
   }
-  Surroundings& points = surroundings_.emplace_back(program_->declarations.grid.value_or(gdl::GridAxes{}),
-                                                    reach, std::move(sources));
+  Surroundings& points = surroundings_.emplace_back(program_->declarations.axes(), reach, std::move(sources));
   return {2,
           [this, &points](std::span<const Term> key, Table& facts) { points.find(*evaluator_, key, facts); }};
 }
@@ -177,9 +175,8 @@ Snapshot Plan::snapshot() {
   state.tick = tick_;
   for (const auto& store : stores_) store->save(state);
   for (const FamilyId family : is_stored_.ids()) {
-    if (is_stored_[family]) continue;
-    const Table& table = facts(program_->declarations.families[family].now);
-    state.set(*program_, family, {table.arity(), table.size(), {table.cells().begin(), table.cells().end()}});
+    if (!is_stored_[family])
+      state.set(*program_, family, Rows::of(facts(program_->declarations.families[family].now)));
   }
   return state;
 }

@@ -34,7 +34,7 @@ class Plan {
   [[nodiscard]] std::vector<std::string> kernels() const;
 
  private:
-  void specialise(const Snapshot& state, bool compiles, const std::set<Layer>& layers);
+  void specialise(const Snapshot& state, const std::set<Layer>& layers);
   void add_grid(const Snapshot& state, const std::optional<Executor>& executor, Providers& providers);
   void add_store(std::unique_ptr<Store> store, Path path, const Coverage& coverage, Providers& providers);
   Provider surroundings(std::array<std::int64_t, 2> reach, const std::vector<gdl::RelationId>& painted);

@@ -49,8 +49,7 @@ Provider all_points(const gdl::GridAxes& axes) {
 Providers snapshot_providers(const gdl::Program& program, const Snapshot& snapshot) {
   const gdl::Declarations& declared = program.declarations;
   Providers providers;
-  if (declared.cell && !program.relations[*declared.cell].is_given)
-    providers[*declared.cell] = all_points(declared.grid.value_or(gdl::GridAxes{}));
+  if (declared.cell && declared.has_finite_grid()) providers[*declared.cell] = all_points(declared.axes());
   for (const FamilyId family : declared.families.ids()) {
     const Rows& rows = snapshot.rows[family];
     if (declared.families[family].kind == gdl::Family::Kind::plain) continue;

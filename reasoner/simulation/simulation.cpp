@@ -65,9 +65,8 @@ void Simulation::restore(const Snapshot& state) {
 }
 
 void Simulation::advance(std::uint64_t ticks) {
-  const bool can_end = !program_->relations[gdl::keyword::terminal].rules.empty();
   at_this_tick([&] {
-    for (; ticks > 0 && (!can_end || plan_->facts(gdl::keyword::terminal).size() == 0); --ticks) {
+    for (; ticks > 0 && (!can_end() || plan_->facts(gdl::keyword::terminal).size() == 0); --ticks) {
       // A plan for this very state fails only where the kernels cannot hold some fact at all.
       for (int attempt = 0; !plan_->try_tick(layers_); ++attempt) {
         if (attempt > 0) executor_.reset();

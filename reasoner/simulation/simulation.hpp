@@ -32,6 +32,8 @@ class Simulation {
   [[nodiscard]] const gdl::Program& program() const { return *program_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
   [[nodiscard]] std::uint64_t tick() const;
+  /// Whether any rule defines `terminal`.
+  [[nodiscard]] bool can_end() const { return !program_->relations[gdl::keyword::terminal].rules.empty(); }
   bool is_terminal();
   /// Stops early in a terminal state. Many ticks at once are faster than one at a time.
   void advance(std::uint64_t ticks = 1);
@@ -43,6 +45,7 @@ class Simulation {
 
   /// Whether any rule is.
   [[nodiscard]] bool is_compiled() const;
+  [[nodiscard]] const char* engine_name() const { return is_compiled() ? "compiled" : "interpreter"; }
   [[nodiscard]] std::vector<RulePath> paths() const;
   /// A line for people on each.
   [[nodiscard]] std::vector<std::string> kernels() const;

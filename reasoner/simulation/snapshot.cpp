@@ -86,8 +86,7 @@ Bitmap Snapshot::occupied(const gdl::Program& program) const {
 
 void admit(const gdl::Program& program, FamilyId family, Rows& rows, const Reject& reject) {
   const gdl::Family::Kind kind = program.declarations.families[family].kind;
-  if (kind == gdl::Family::Kind::cells)
-    admit_cells(program.declarations.grid.value_or(gdl::GridAxes{}), rows, reject);
+  if (kind == gdl::Family::Kind::cells) admit_cells(program.declarations.axes(), rows, reject);
   if (kind != gdl::Family::Kind::agents) return;
   absl::flat_hash_set<Term> identities(rows.size);
   for (std::size_t i = 0; i < rows.size; ++i) {

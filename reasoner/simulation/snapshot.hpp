@@ -8,6 +8,7 @@
 
 #include "reasoner/grid/bitmap.hpp"
 #include "reasoner/grid/layer.hpp"
+#include "reasoner/interpreter/table.hpp"
 
 namespace ruletick::reasoner {
 
@@ -16,6 +17,10 @@ struct Rows {
   std::size_t arity = 0;
   std::size_t size = 0;
   std::vector<Term> cells;
+
+  static Rows of(const Table& table) {
+    return {table.arity(), table.size(), {table.cells().begin(), table.cells().end()}};
+  }
 
   std::span<const Term> operator[](std::size_t row) const {
     return std::span(cells).subspan(row * arity, arity);

@@ -47,7 +47,7 @@ Word Algebra::word(const Symbolic& value) {
   const Signal exact =
       circuit_->apply(Function::add, position(axis), circuit_->number(static_cast<double>(offset)));
   if (form == Form::exact) return {exact};
-  const double size = program_->declarations.grid.value_or(gdl::GridAxes{}).at(axis).size;
+  const double size = program_->declarations.axes().at(axis).size;
   return {circuit_->apply(Function::modulo, exact, circuit_->number(size))};
 }
 
@@ -57,7 +57,7 @@ Signal Algebra::equal(const Symbolic& a, const Symbolic& b) {
   const auto* p = std::get_if<Coordinate>(&a);
   const auto* q = std::get_if<Coordinate>(&b);
   if (p != nullptr && q != nullptr && p->axis == q->axis && p->offset != q->offset) {
-    const gdl::Axis axis = program_->declarations.grid.value_or(gdl::GridAxes{}).at(p->axis);
+    const gdl::Axis axis = program_->declarations.axes().at(p->axis);
     const bool both_exact = p->form == Form::exact && q->form == Form::exact;
     if (both_exact || (p->offset - q->offset) % axis.cells() != 0) return never;
     if (p->is_on_torus() && q->is_on_torus()) return always;
@@ -120,7 +120,7 @@ void Algebra::unify(std::span<const gdl::Pattern> patterns, const Symbolics& val
 }
 
 bool Algebra::wraps_at(std::size_t axis, const std::optional<Symbolic>& size) const {
-  const gdl::Axis along = program_->declarations.grid.value_or(gdl::GridAxes{}).at(axis);
+  const gdl::Axis along = program_->declarations.axes().at(axis);
   return along.kind == gdl::Axis::Kind::wrapped && whole_number(size) == along.cells();
 }
 

@@ -89,8 +89,7 @@ std::string CsvTable::header() const {
 }
 
 std::string CsvTable::lines(reasoner::Simulation& simulation) const {
-  const reasoner::Table& facts = simulation.facts(relation_);
-  reasoner::Rows rows{facts.arity(), facts.size(), {facts.cells().begin(), facts.cells().end()}};
+  auto rows = reasoner::Rows::of(simulation.facts(relation_));
   rows.sort();
   std::string text;
   for (std::size_t i = 0; i < rows.size; ++i) {

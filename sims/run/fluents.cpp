@@ -7,6 +7,7 @@
 
 #include "gdl/clause_reader.hpp"
 #include "gdl/printer.hpp"
+#include "reasoner/simulation/providers.hpp"
 
 namespace ruletick::sims {
 namespace {
@@ -82,8 +83,7 @@ void FluentReader::add(const gdl::Expression& fluent) {
   const auto [family, row] = read(fluent, false);
   if (const gdl::Declarations& declared = program_->declarations;
       declared.families[family].kind == gdl::Family::Kind::cells) {
-    const std::optional<reasoner::Cell> cell = reasoner::cell_of(row);
-    if (!cell || !is_on_grid({cell->x, cell->y, 1, 1}, declared.grid.value_or(gdl::GridAxes{})))
+    if (!reasoner::point_of(row, declared.axes()))
       throw gdl::InputError(gdl::error_at(fluent.span, "this is not at a point of the grid"));
   }
   state_.rows[family].add(row);
@@ -92,7 +92,7 @@ void FluentReader::add(const gdl::Expression& fluent) {
 void FluentReader::add(const gdl::Expression& layer, Bitmap&& cells) {
   auto [family, rest] = read(layer, true);
   if (cells.empty()) return;
-  if (!is_on_grid(cells.bounds(), program_->declarations.grid.value_or(gdl::GridAxes{})))
+  if (!is_on_grid(cells.bounds(), program_->declarations.axes()))
     throw gdl::InputError(gdl::error_at(layer.span, "some of these cells are not on the grid"));
   if (!state_.layers.try_emplace({family, std::move(rest)}, std::move(cells)).second ||
       state_.layers.size() > reasoner::max_layers * state_.rows.size())

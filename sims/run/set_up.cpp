@@ -83,7 +83,7 @@ reasoner::Cell placement(const Pattern& pattern, const gdl::GridAxes& axes, cons
 /// The pattern replaces the fluents that its states stand for.
 Snapshot start_from(Pattern pattern, const std::string& name, const gdl::Program& program,
                     std::uint64_t seed) {
-  const reasoner::Cell offset = placement(pattern, program.declarations.grid.value_or(gdl::GridAxes{}), name);
+  const reasoner::Cell offset = placement(pattern, program.declarations.axes(), name);
   const StateNumbers numbers(program);
   std::map<Layer, Bitmap> layers;
   std::set<gdl::FamilyId> replaced;

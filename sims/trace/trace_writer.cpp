@@ -9,9 +9,7 @@
 namespace ruletick::sims {
 
 std::string trace_header(const reasoner::Simulation& simulation) {
-  return reasoner::TraceHeader::of(simulation.program(),
-                                   simulation.is_compiled() ? "compiled" : "interpreter", simulation.seed())
-      .line();
+  return reasoner::TraceHeader::of(simulation.program(), simulation.engine_name(), simulation.seed()).line();
 }
 
 std::string trace_line(const gdl::Program& program, std::uint64_t run, const reasoner::Snapshot& state,
