@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "sims/run/csv.hpp"
 #include "sims/run/set_up.hpp"
+#include "sims/run/state_writer.hpp"
 
 namespace ruletick::cli {
 
@@ -19,7 +20,7 @@ class Recorders {
             const Console& console);
 
   [[nodiscard]] bool watch_every_tick() const {
-    return trace_ || !tables_.empty() || format_ == "generations";
+    return trace_ || !tables_.empty() || format_ == sims::StateFormat::generations;
   }
   [[nodiscard]] bool use_standard_output() const { return uses_standard_output_; }
   void record_tick(bool is_last);
@@ -28,7 +29,6 @@ class Recorders {
 
  private:
   std::ostream& open(const std::string& path);
-  [[nodiscard]] std::vector<reasoner::Bitmap> numbered_states(const reasoner::Snapshot& state) const;
   void write_output(const reasoner::Snapshot& state);
 
   reasoner::Simulation* simulation_;
@@ -38,7 +38,7 @@ class Recorders {
   std::deque<WholeFile> files_;
   bool uses_standard_output_ = false;
 
-  std::string format_;
+  std::optional<sims::StateFormat> format_;
   std::string output_name_;
   std::ostream* output_ = nullptr;
   std::vector<std::pair<sims::CsvTable, std::ostream*>> tables_;

@@ -15,12 +15,14 @@ ruletick_layer(gdl
   extensions/vectors.cpp
   function.cpp
   load.cpp
+  observer.cpp
   parser.cpp
   printer.cpp
   program.cpp
   source.cpp
   stratification.cpp
-  term.cpp)
+  term.cpp
+  translation.cpp)
 target_link_libraries(ruletick_gdl
   PUBLIC absl::flat_hash_map absl::flat_hash_set fmt::fmt
   PRIVATE absl::cleanup absl::strings Boost::headers)

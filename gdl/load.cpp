@@ -61,18 +61,9 @@ void lower(const std::vector<Clause>& clauses, Program& program, Diagnostics& di
   }
 }
 
-}  // namespace
-
-LoadResult load_program(std::shared_ptr<const Source> source, const Settings& settings) {
+LoadResult finish_loading(Description description, std::shared_ptr<TermPool> terms, const Settings& settings,
+                          Diagnostics diagnostics) {
   LoadResult result;
-  Diagnostics& diagnostics = result.diagnostics;
-  auto terms = std::make_shared<TermPool>();
-  Description description{.sources = {std::move(source)}};
-  read_description(settings, *terms, description, diagnostics);
-  for (const char* wrapper : {"init", "true"})
-    terms->intern(wrapper);  // A position's fluents may come in them.
-  check_description(description, *terms, diagnostics);
-
   if (!has_errors(diagnostics)) {
     Program program{.sources = std::move(description.sources),
                     .terms = std::move(terms),
@@ -91,7 +82,45 @@ LoadResult load_program(std::shared_ptr<const Source> source, const Settings& se
     return key(a) == key(b) && a.message == b.message;
   });
   diagnostics.erase(repeats.begin(), repeats.end());
+  result.diagnostics = std::move(diagnostics);
   return result;
+}
+
+}  // namespace
+
+LoadResult load_program(std::shared_ptr<const Source> source, const Settings& settings) {
+  Diagnostics diagnostics;
+  auto terms = std::make_shared<TermPool>();
+  Description description{.sources = {std::move(source)}};
+  read_description(settings, *terms, description, diagnostics);
+  for (const char* wrapper : {"init", "true"})
+    terms->intern(wrapper);  // A position's fluents may come in them.
+  check_description(description, *terms, diagnostics);
+  return finish_loading(std::move(description), std::move(terms), settings, std::move(diagnostics));
+}
+
+Observer load_observer(std::shared_ptr<const Source> source, const Program& subject,
+                       std::span<const std::string_view> outputs) {
+  Diagnostics diagnostics;
+  auto terms = std::make_shared<TermPool>();
+  Description description{
+      .sources = {std::move(source), std::make_shared<Source>("parameters", parameters_as_kif(subject))}};
+  std::vector<Expression> sentences = parse(*description.sources.back(), diagnostics);
+  std::ranges::move(parse(*description.sources.front(), diagnostics), std::back_inserter(sentences));
+  read_with_extensions(std::move(sentences), {}, *terms, description, diagnostics);
+  for (const SymbolId symbol : subject.terms->symbols()) terms->intern(subject.terms->spelling(symbol));
+  // A sentence that could not be read may be the very one that seems to be missing.
+  if (!diagnostics.empty()) throw InputError(std::move(diagnostics));
+
+  Observer observer = link_to_subject(description, *terms, subject, outputs, diagnostics);
+  if (diagnostics.empty()) {
+    check_clauses(description, diagnostics);
+    break_negation_cycles(description, diagnostics);
+  }
+  LoadResult result = finish_loading(std::move(description), std::move(terms), {}, std::move(diagnostics));
+  if (!result.program) throw InputError(std::move(result.diagnostics));
+  observer.program = std::move(result.program);
+  return observer;
 }
 
 std::shared_ptr<const Program> require_program(std::shared_ptr<const Source> source,

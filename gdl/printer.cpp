@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "gdl/parser.hpp"
+#include "gdl/stratification.hpp"
 
 namespace ruletick::gdl {
 namespace {
@@ -59,9 +60,17 @@ void digest(std::span<const Expression> expressions, Checksum& checksum) {
 }  // namespace
 
 std::string to_kif(const Program& program) {
+  std::vector<RelationId> all;
+  std::ranges::copy(program.relations.ids(), std::back_inserter(all));
+  return to_kif(program, all);
+}
+
+std::string to_kif(const Program& program, const std::vector<RelationId>& relations) {
+  const std::vector<bool> is_wanted = suppliers_of(program, relations);
   std::string text;
   for (const Stratum& stratum : program.strata) {
     for (const RelationId relation : stratum.relations) {
+      if (!is_wanted[index(relation)]) continue;
       for (const RuleId rule : program.relations[relation].rules)
         text += to_kif(program, program.rules[rule]) + '\n';
     }

@@ -23,6 +23,20 @@ bool operator==(const Pattern& a, const Pattern& b) {
   return a.kind == b.kind && a.term == b.term && a.variable == b.variable && a.arguments == b.arguments;
 }
 
+bool has_fluent(const Program& program, SymbolId name, std::size_t arity) {
+  const auto fits = [&](const Atom& atom) {
+    if (atom.relation != keyword::init && atom.relation != keyword::next && atom.relation != keyword::truth)
+      return false;
+    const Pattern& pattern = atom.arguments.front();
+    return pattern.kind == Pattern::Kind::variable ||
+           (pattern.term.functor() == name && pattern.parts().size() == arity);
+  };
+  return std::ranges::any_of(program.rules, [&](const Rule& rule) {
+    return fits(rule.head) ||
+           std::ranges::any_of(rule.body, [&](const Literal& l) { return l.has_relation() && fits(l.atom); });
+  });
+}
+
 void add_variables(std::span<const Pattern> patterns, VariableSet& set) {
   for_each_variable(patterns, [&](const Pattern& use) { set[use.variable] = true; });
 }

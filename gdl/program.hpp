@@ -127,6 +127,9 @@ struct Program {
   [[nodiscard]] const Source& source() const { return *sources.front(); }
 };
 
+/// Whether a game's rules make or test a fluent with this name and arity.
+bool has_fluent(const Program& program, SymbolId name, std::size_t arity);
+
 /// A set of one rule's variables.
 using VariableSet = IdVector<VariableId, bool>;
 

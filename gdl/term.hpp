@@ -109,6 +109,7 @@ class TermPool {
   SymbolId intern(std::string_view spelling);
   [[nodiscard]] std::optional<SymbolId> find(std::string_view spelling) const;
   [[nodiscard]] const std::string& spelling(SymbolId symbol) const { return spellings_[symbol]; }
+  [[nodiscard]] auto symbols() const { return spellings_.ids(); }
 
   /// In plain GDL a number is a symbol like any other.
   void enable_numbers() { has_numbers_ = true; }

@@ -10,10 +10,12 @@ ruletick_layer(sims
   patterns/runs.cpp
   patterns/writers.cpp
   run/automata.cpp
+  run/carry_over.cpp
   run/csv.cpp
   run/fluents.cpp
   run/picture.cpp
   run/set_up.cpp
+  run/state_writer.cpp
   run/states.cpp
   trace/replay.cpp
   trace/trace_writer.cpp)

@@ -49,6 +49,12 @@ class TypeChecker {
  public:
   TypeChecker(Program& program, Diagnostics& diagnostics)
       : program_(&program), diagnostics_(&diagnostics), slots_(program) {
+    // An observer's imports say which of their columns hold only numbers.
+    for (const RelationId id : program.relations.ids()) {
+      const std::vector<bool> numeric = std::exchange(program.relations[id].numeric, {});
+      for (std::size_t i = 0; i < numeric.size(); ++i)
+        types_[slots_(id, i)] = numeric[i] ? plain_number : plain_number | other_term;
+    }
     const Declarations& declared = program.declarations;
     if (declared.chance) types_[slots_(*declared.chance, 0)] = plain_number;
     if (declared.cell) add_points(*declared.cell);

@@ -187,7 +187,13 @@ class RuleFlattener {
   Rule result_;
 };
 
-void seed_shapes(const Declarations& declared, Shapes& shapes) {
+void seed_shapes(Program& program, Shapes& shapes) {
+  // An observer's imports come with their dimensions.
+  for (const RelationId id : program.relations.ids()) {
+    const std::vector<std::size_t> dimensions = std::exchange(program.relations[id].dimensions, {});
+    for (std::size_t i = 0; i < dimensions.size(); ++i) shapes.known[shapes.slots(id, i)] = {dimensions[i]};
+  }
+  const Declarations& declared = program.declarations;
   const auto single = [&](RelationId relation, std::size_t columns) {
     for (std::size_t i = 0; i < columns; ++i) shapes.known[shapes.slots(relation, i)] = {};
   };
@@ -222,7 +228,7 @@ void widen_relations(Program& program, const Shapes& shapes) {
 
 void flatten_vectors(Program& program, Diagnostics& diagnostics) {
   Shapes shapes{.slots = RelationSlots(program)};
-  seed_shapes(program.declarations, shapes);
+  seed_shapes(program, shapes);
   std::vector<RuleId> waiting;
   for (const RuleId id : program.rules.ids()) waiting.push_back(id);
   bool insist = false;
