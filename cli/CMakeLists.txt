@@ -11,9 +11,11 @@ ruletick_layer(cli
   replay.cpp
   run.cpp
   simulation_options.cpp
-  summary_table.cpp)
+  summary_table.cpp
+  view.cpp
+  view_options.cpp)
 target_compile_definitions(ruletick_cli PRIVATE RULETICK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ruletick_cli PRIVATE ruletick::games ruletick::sims absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(ruletick_cli PRIVATE ruletick::games ruletick::sims ruletick::viz absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 add_executable(ruletick main.cpp)
 target_link_libraries(ruletick PRIVATE ruletick::cli)

@@ -6,13 +6,19 @@
 #include "cli/json.hpp"
 #include "cli/output.hpp"
 #include "gdl/load.hpp"
+#include "viz/looks/view_rules.hpp"
 
 namespace ruletick::cli {
 namespace {
 
 gdl::Diagnostics check_file(const std::string& file) {
   try {
-    return gdl::load_program(gdl::read_source(file)).diagnostics;
+    const std::shared_ptr<const gdl::Source> source = gdl::read_source(file);
+    const std::filesystem::path subject = viz::subject_file_of(file);
+    if (subject.empty()) return gdl::load_program(source).diagnostics;
+    const std::shared_ptr<const gdl::Program> rules = gdl::require_program(gdl::read_source(subject));
+    const viz::ViewRules view(source, *rules);
+    return {};
   } catch (const gdl::InputError& error) {
     return error.diagnostics();
   }

@@ -12,6 +12,8 @@
 #include "games/match/perft.hpp"
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
+#include "viz/pictures/picture.hpp"
+#include "viz/window/no_display.hpp"
 
 namespace ruletick::cli {
 namespace {
@@ -44,7 +46,8 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.footer(
         "Examples:\n  ruletick play games/tiger_dogs.kif\n  ruletick play games/tiger_dogs.kif --matches "
-        "10000000\n  ruletick run sims/life.kif\n  ruletick check my_game.kif");
+        "10000000\n  ruletick view games/tiger_dogs.kif --players human,random\n  ruletick run "
+        "sims/life.kif\n  ruletick check my_game.kif");
 
     CLI::App* check = add("check", "Report every error and warning in rule files", check_);
     check->add_option("FILE", check_.files, "Rule files")->required();
@@ -76,6 +79,7 @@ class CommandLine {
         ->transform(whole_number(1, games::max_perft_depth));
     add_threads(*perft);
 
+    add_view();
     add_run();
 
     CLI::App* inspect = add("inspect", "Say which path each rule takes, and why not a faster one", inspect_);
@@ -110,25 +114,62 @@ class CommandLine {
     });
   }
 
+  void add_view() {
+    CLI::App* view = add("view", "Watch or play in a window, or write PNG, SVG, PDF or GIF", view_);
+    add_rules(*view, view_.game);
+    CLI::Option* trace =
+        view->add_option("TRACE", view_.trace, "A trace to show; without one a match is played");
+    view->add_option("--players", view_.players, "A player for each role: random or human")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(trace);
+    add_seed(*view, view_.seed);
+    view->add_option("--match", view_.match, "The number of the trace's match; the first by default")
+        ->transform(whole_number(0, most_matches))
+        ->needs(trace);
+    const CLI::Validator step([number = whole_number(0, most_ticks)](
+                                  std::string& text) { return text == "last" ? "" : number(text); },
+                              "");
+    view->add_option("--step", view_.step, "The step to show, or `last`")->type_name("N")->transform(step);
+    view->add_option("--output", view_.output, "Write a step as .png or .svg, or the match as .pdf or .gif")
+        ->type_name("FILE");
+    view->add_option("--format", view_.format, "What to write, whatever the extension")
+        ->check(CLI::IsMember({"png", "svg", "pdf", "gif"}));
+    add_look(*view, view_.look);
+  }
+
+  static void add_look(CLI::App& command, LookOptions& options) {
+    command.add_option("--view", options.view, "Rules for the picture; NAME.view.kif by default")
+        ->type_name("FILE");
+    command.add_option("--size", options.size, "Of a picture, in pixels")
+        ->type_name("WIDTH[,HEIGHT]")
+        ->delimiter(',')
+        ->expected(1, 2)
+        ->allow_extra_args(false)
+        ->transform(whole_number(16, viz::max_picture_side));
+  }
+
   void add_run() {
-    CLI::App* run = add("run", "Run a simulation, or a Life pattern", run_);
+    CLI::App* run = add("run", "Run a simulation or a Life pattern, in a window or without one", run_);
     add_simulation(*run, run_.simulation);
     run->add_option("--ticks", run_.ticks,
                     "How many; by default the pattern file's number, or until `terminal`, or 100")
         ->transform(whole_number(0, most_ticks));
     add_seed(*run, run_.seed);
     add_engine(*run, run_.simulation.engine, "All that can be is compiled by default");
-    run->add_flag("--headless", run_.headless, "Print only the summary");
+    run->add_flag("--headless", run_.headless, "Open no window; print the summary and the last state");
     run->add_flag("--json", run_.json, "Print the summary as JSON");
-    run->add_option("--output", run_.output,
-                    "Write the last state as .rle, .cells or .kif, or every generation as .txt")
+    run->add_option(
+           "--output", run_.output,
+           "Write the last state as .rle, .cells, .kif, .png, .svg or .pdf, or every tick as .txt or .gif")
         ->type_name("FILE");
     run->add_option("--format", run_.format, "What to write, whatever the extension")
-        ->check(CLI::IsMember({"rle", "plaintext", "generations", "state"}));
+        ->check(CLI::IsMember({"rle", "plaintext", "generations", "state", "png", "svg", "pdf", "gif"}));
     run->add_option("--csv", run_.csv, "Write a relation's facts in every tick")
         ->type_name("RELATION[=FILE]")
         ->allow_extra_args(false);
     run->add_option("--trace", run_.trace, "Record every state as JSON Lines")->type_name("FILE");
+    add_look(*run, run_.look);
     add_threads(*run);
   }
 
@@ -179,11 +220,15 @@ class CommandLine {
     command.add_option("--engine", engine, description)->check(CLI::IsMember({"interpreter", "compiled"}));
   }
 
-  static void add_game(CLI::App& command, GameOptions& options, const char* json) {
+  static void add_rules(CLI::App& command, GameOptions& options) {
     command.add_option("GAME", options.file, "The rule file")->required();
     command.add_option("--state", options.state, "Start from these fluents, written in KIF")
         ->type_name("FILE");
     add_parameters(command, options.parameters);
+  }
+
+  static void add_game(CLI::App& command, GameOptions& options, const char* json) {
+    add_rules(command, options);
     add_engine(command, options.engine, "Chosen by the size of the job by default");
     command.add_flag("--json", options.json, json);
   }
@@ -198,6 +243,7 @@ class CommandLine {
   PlayCommand play_{.step_limit = games::default_step_limit};
   ReplayCommand replay_;
   PerftCommand perft_;
+  ViewCommand view_;
   RunCommand run_;
   InspectCommand inspect_;
   int threads_ = most_threads;
@@ -220,6 +266,11 @@ Status run_guarded(std::vector<std::string> arguments, const Console& console) {
         "their options\n",
         error.what());
     return Status::wrong_usage;
+  } catch (const viz::NoDisplay& error) {
+    *console.err << fmt::format(
+        "ruletick: error: {}\nhelp: `--output FILE` writes a picture instead, and `ruletick run --headless` "
+        "runs a simulation without a window\n",
+        error.what());
   } catch (const std::bad_alloc&) {
     *console.err << "ruletick: error: out of memory\n";
   }

@@ -37,6 +37,12 @@ struct SimulationOptions {
   std::string engine;
 };
 
+/// What every command that draws takes.
+struct LookOptions {
+  std::string view;       ///< Empty for the file beside the rules.
+  std::vector<int> size;  ///< A picture's width, and perhaps its height.
+};
+
 struct CheckCommand {
   std::vector<std::string> files;
   bool json = false;
@@ -69,8 +75,23 @@ struct PerftCommand {
   [[nodiscard]] Status run(const Console& console) const;
 };
 
+struct ViewCommand {
+  GameOptions game;
+  LookOptions look;
+  std::string trace;
+  std::vector<std::string> players;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> match;
+  std::string step;  ///< A number, `last`, or empty.
+  std::string output;
+  std::string format;
+
+  [[nodiscard]] Status run(const Console& console) const;
+};
+
 struct RunCommand {
   SimulationOptions simulation;
+  LookOptions look;
   std::optional<std::uint64_t> ticks;
   std::optional<std::uint64_t> seed;
   bool headless = false;

@@ -1,6 +1,8 @@
 #include "cli/game_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include "cli/output.hpp"
 
 namespace ruletick::cli {
 namespace {
@@ -35,6 +37,19 @@ std::vector<std::string> files_of(const GameOptions& options, const games::Game&
   std::vector files{options.state};
   for (const auto& source : game.program->sources) files.push_back(source->name());
   return files;
+}
+
+void check_players(const std::vector<std::string>& players, const games::Game& game,
+                   std::span<const char* const> known) {
+  for (const std::string& player : players) {
+    if (std::ranges::count(known, player) == 0)
+      throw UsageError(fmt::format("--players: there is no player `{}`; the players are: {}", player,
+                                   fmt::join(known, ", ")));
+  }
+  if (!players.empty() && players.size() != game.roles.size()) {
+    throw UsageError(fmt::format("--players names {}, but the game has {}", counted(players.size(), "player"),
+                                 counted(game.roles.size(), "role")));
+  }
 }
 
 games::Engine open_engine(const GameOptions& options, const games::Game& game,

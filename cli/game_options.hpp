@@ -17,6 +17,10 @@ games::Game open_game(const GameOptions& options, std::shared_ptr<const gdl::Pro
 /// All the files that the game was read from.
 std::vector<std::string> files_of(const GameOptions& options, const games::Game& game);
 
+/// Throws UsageError unless `--players` is left out, or gives each role one of the `known`.
+void check_players(const std::vector<std::string>& players, const games::Game& game,
+                   std::span<const char* const> known);
+
 /// The engine that `--engine` names, or else the one that suits the interpreter's estimated `work`.
 games::Engine open_engine(const GameOptions& options, const games::Game& game,
                           const std::function<double()>& work);

@@ -88,4 +88,12 @@ void WholeFile::commit() {
   if (error) throw gdl::InputError(path_, "cannot write the file: " + error.message());
 }
 
+void save_file(const std::string& path, const std::vector<std::string>& inputs,
+               const std::function<void(std::ostream&)>& write) {
+  WholeFile file(path, inputs);
+  write(file.stream());
+  file.close();
+  file.commit();
+}
+
 }  // namespace ruletick::cli

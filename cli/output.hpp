@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,5 +55,9 @@ class WholeFile {
   std::filesystem::path draft_;  ///< Empty for a device or a pipe, which is written directly.
   std::ofstream file_;
 };
+
+/// Writes a WholeFile in one go.
+void save_file(const std::string& path, const std::vector<std::string>& inputs,
+               const std::function<void(std::ostream&)>& write);
 
 }  // namespace ruletick::cli

@@ -16,17 +16,6 @@
 namespace ruletick::cli {
 namespace {
 
-void check_players(const std::vector<std::string>& players, const games::Game& game) {
-  for (const std::string& player : players) {
-    if (player != "random")
-      throw UsageError(fmt::format("--players: there is no player `{}`; the players are: random", player));
-  }
-  if (!players.empty() && players.size() != game.roles.size()) {
-    throw UsageError(fmt::format("--players names {}, but the game has {}", counted(players.size(), "player"),
-                                 counted(game.roles.size(), "role")));
-  }
-}
-
 Json to_json(const games::Engine& engine, std::uint64_t seed, const games::Tally& tally) {
   const games::Game& game = engine.game();
   Json outcomes = Json::array();
@@ -49,7 +38,7 @@ Json to_json(const games::Engine& engine, std::uint64_t seed, const games::Tally
 
 Status PlayCommand::run(const Console& console) const {
   const games::Game rules = open_game(game);
-  check_players(players, rules);
+  check_players(players, rules, std::array{"random"});
   const games::Engine engine = open_engine(game, rules, [&] {
     return matches == 1 ? 0 : games::Sample(rules).work_of_matches(static_cast<double>(matches));
   });
@@ -62,7 +51,8 @@ Status PlayCommand::run(const Console& console) const {
   std::unique_ptr<StreamedFile> file;
   if (!trace.empty()) {
     file = std::make_unique<StreamedFile>(trace, files_of(game, rules));
-    file->write(games::trace_header(engine, options.seed));
+    file->write(
+        games::trace_header(engine, options.seed, games::PerRole<std::string>(rules.roles.size(), "random")));
     options.trace = [&](std::string_view lines) { file->write(lines); };
   }
   std::vector<games::JointMove> moves;

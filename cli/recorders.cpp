@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/view_options.hpp"
 #include "sims/trace/trace_writer.hpp"
 
 namespace ruletick::cli {
@@ -21,7 +22,8 @@ std::optional<StateFormat> format_of(const RunCommand& command, const sims::Worl
   if (world.generations && (extension.empty() || extension == ".out" || extension == ".dat"))
     return StateFormat::generations;
   throw UsageError(
-      fmt::format("--output: the extension of `{}` is none of .rle, .cells, .txt and .kif; `--format` can "
+      fmt::format("--output: the extension of `{}` is none of .rle, .cells, .txt, .kif, .png, .svg, .pdf and "
+                  ".gif; `--format` can "
                   "say what to write",
                   command.output));
 }
@@ -33,11 +35,19 @@ Recorders::Recorders(const RunCommand& command, const sims::World& world, reason
     : simulation_(&simulation),
       console_(&console),
       inputs_(world.files),
-      uses_standard_output_(command.json),
-      format_(format_of(command, world)) {
-  if (format_) {
-    if (format_ != StateFormat::state && !world.program->declarations.grid)
-      throw UsageError("--output: these rules have no grid, so their state can only be written as .kif");
+      uses_standard_output_(command.json) {
+  if (const std::optional<viz::PictureOptions> picture =
+          picture_of(command.output, command.format, command.look)) {
+    pictures_ = std::make_unique<viz::RunPictures>(
+        *world.program, viz::ViewRules::open(command.look.view, *world.program), *picture);
+    if (const viz::ViewRules* view = pictures_->view())
+      std::ranges::move(view->files(), std::back_inserter(inputs_));
+  } else {
+    format_ = format_of(command, world);
+  }
+  if (format_ && format_ != StateFormat::state && !world.program->declarations.grid)
+    throw UsageError("--output: these rules have no grid, so their state can only be written as .kif");
+  if (format_ || pictures_) {
     output_name_ = command.output.empty() ? standard_output : command.output;
     output_ = &open(output_name_);
   }
@@ -71,6 +81,7 @@ std::ostream& Recorders::open(const std::string& path) {
 }
 
 void Recorders::record_tick(bool is_last) {
+  if (pictures_) pictures_->record_tick(*simulation_);
   for (const auto& [table, out] : tables_) *out << table.lines(*simulation_);
   if (trace_ || format_ == StateFormat::generations) {
     const reasoner::Snapshot state = simulation_->snapshot();
@@ -82,6 +93,7 @@ void Recorders::record_tick(bool is_last) {
 }
 
 void Recorders::finish(const reasoner::Snapshot& state) {
+  if (pictures_) pictures_->finish(*output_, *simulation_);
   if (format_ != StateFormat::generations) write_output(state);
   for (WholeFile& file : files_) file.close();
   for (WholeFile& file : files_) file.commit();

@@ -9,6 +9,7 @@
 #include "sims/run/csv.hpp"
 #include "sims/run/set_up.hpp"
 #include "sims/run/state_writer.hpp"
+#include "viz/pictures/run_pictures.hpp"
 
 namespace ruletick::cli {
 
@@ -20,7 +21,8 @@ class Recorders {
             const Console& console);
 
   [[nodiscard]] bool watch_every_tick() const {
-    return trace_ || !tables_.empty() || format_ == sims::StateFormat::generations;
+    return trace_ || !tables_.empty() || format_ == sims::StateFormat::generations ||
+           (pictures_ && pictures_->watches_every_tick());
   }
   [[nodiscard]] bool use_standard_output() const { return uses_standard_output_; }
   void record_tick(bool is_last);
@@ -39,6 +41,7 @@ class Recorders {
   bool uses_standard_output_ = false;
 
   std::optional<sims::StateFormat> format_;
+  std::unique_ptr<viz::RunPictures> pictures_;
   std::string output_name_;
   std::ostream* output_ = nullptr;
   std::vector<std::pair<sims::CsvTable, std::ostream*>> tables_;

@@ -10,6 +10,7 @@
 #include "cli/recorders.hpp"
 #include "cli/simulation_options.hpp"
 #include "sims/run/picture.hpp"
+#include "viz/window/windows.hpp"
 
 namespace ruletick::cli {
 namespace {
@@ -61,10 +62,24 @@ std::string for_people(const std::string& file, const Json& summary) {
   return text;
 }
 
+Status run_in_window(const RunCommand& command, std::uint64_t seed, const Console& console) {
+  viz::LiveRun run(request_of(command.simulation, seed, console), command.look.view,
+                   executor_for(command.simulation.engine));
+  if (command.simulation.engine == "compiled") require_compiled(run.simulation());
+  *console.err << run.problem();
+  viz::show_run({&run, command.ticks ? command.ticks : run.world().generations, {}, save_file});
+  const bool is_random = run.program().declarations.chance || !command.simulation.soup.empty();
+  *console.out << fmt::format("{}: tick {}{}\n", command.simulation.file, grouped(run.tick()),
+                              is_random ? fmt::format(", seed {}", seed) : "");
+  return Status::success;
+}
+
 }  // namespace
 
 Status RunCommand::run(const Console& console) const {
   const std::uint64_t chosen_seed = seed ? *seed : std::random_device()();
+  if (!headless && !json && output.empty() && format.empty() && csv.empty() && trace.empty())
+    return run_in_window(*this, chosen_seed, console);
   sims::World world = open_world(simulation, chosen_seed, console);
   const gdl::Program& program = *world.program;
   const bool is_random = program.declarations.chance || !simulation.soup.empty();
@@ -97,7 +112,7 @@ Status RunCommand::run(const Console& console) const {
     *console.err << for_people(simulation.file, summary);
   } else {
     *console.out << for_people(simulation.file, summary);
-    if (!headless && output.empty()) *console.out << sims::text_picture(program, end);
+    if (headless && output.empty()) *console.out << sims::text_picture(program, end);
   }
   return Status::success;
 }

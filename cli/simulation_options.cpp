@@ -17,7 +17,7 @@ gdl::GridAxes grid_of(const std::string& suffix) {
 
 }  // namespace
 
-sims::World open_world(const SimulationOptions& options, std::uint64_t seed, const Console& console) {
+sims::Request request_of(const SimulationOptions& options, std::uint64_t seed, const Console& console) {
   sims::Request request{.library = console.library / "sims",
                         .file = options.file,
                         .settings = settings_of(options.parameters),
@@ -26,7 +26,11 @@ sims::World open_world(const SimulationOptions& options, std::uint64_t seed, con
                         .seed = seed};
   if (!options.grid.empty()) request.settings.grid = grid_of(options.grid);
   if (!options.soup.empty()) request.soup = {options.soup.front(), options.soup.back(), options.density};
-  sims::World world = sims::set_up(request);
+  return request;
+}
+
+sims::World open_world(const SimulationOptions& options, std::uint64_t seed, const Console& console) {
+  sims::World world = sims::set_up(request_of(options, seed, console));
   for (const gdl::Diagnostic& warning : world.warnings) *console.err << render(warning);
   return world;
 }

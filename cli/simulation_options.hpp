@@ -6,6 +6,7 @@
 
 namespace ruletick::cli {
 
+sims::Request request_of(const SimulationOptions& options, std::uint64_t seed, const Console& console);
 /// The rules and the first state. Prints the warnings.
 sims::World open_world(const SimulationOptions& options, std::uint64_t seed, const Console& console);
 

@@ -1,13 +1,18 @@
 ruletick_layer(games
-  match/board.cpp
+  board/board_text.cpp
+  board/layout.cpp
+  board/reading.cpp
   match/engine.cpp
+  match/live_match.cpp
   match/loading.cpp
   match/match.cpp
   match/narrator.cpp
   match/perft.cpp
   match/random_play.cpp
+  match/record.cpp
   match/summary.cpp
   trace/replay.cpp
+  trace/trace_browser.cpp
   trace/trace_reader.cpp
   trace/trace_writer.cpp)
 target_link_libraries(ruletick_games

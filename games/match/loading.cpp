@@ -23,6 +23,12 @@ State as_set(State fluents) {
   return fluents;
 }
 
+State without(const State& state, const State& other) {
+  State rest;
+  std::ranges::set_difference(state, other, std::back_inserter(rest));
+  return rest;
+}
+
 State read_state(const gdl::Source& source, const Game& game) {
   State state;
   for (auto [fluent, span] : gdl::read_terms(source, game.terms())) {

@@ -19,6 +19,8 @@ Game load_game(std::shared_ptr<const gdl::Source> source, const gdl::Settings& s
 
 /// Sorted, and without repeats.
 State as_set(State fluents);
+/// Of sorted states.
+State without(const State& state, const State& other);
 
 /// Reads a position: fluents in KIF, each bare or inside `init` or `true`. Throws InputError.
 State read_state(const gdl::Source& source, const Game& game);

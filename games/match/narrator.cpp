@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "games/match/board.hpp"
-#include "games/match/match.hpp"
+#include "games/board/board_text.hpp"
+#include "games/match/record.hpp"
 
 namespace ruletick::games {
 namespace {
@@ -26,12 +26,6 @@ std::string paragraph(const gdl::TermPool& terms, std::string_view heading, Stat
   return line.empty() ? text : text + line + '\n';
 }
 
-State without(const State& state, const State& other) {
-  State rest;
-  std::ranges::set_difference(state, other, std::back_inserter(rest));
-  return rest;
-}
-
 }  // namespace
 
 std::string narrate(const Engine& engine, const std::vector<JointMove>& moves) {
@@ -44,11 +38,11 @@ std::string narrate(const Engine& engine, const std::vector<JointMove>& moves) {
     states.push_back(match.state());
   }
   for (State& state : states) std::ranges::sort(state);
-  const std::optional<Board> board = Board::find(game, states);
-  const auto picture = [&](const State& state) { return board ? '\n' + board->draw(state, "    ") : ""; };
+  const Layout layout(game, states);
+  const auto picture = [&](const State& state) { return board_text(game, layout, state, "    "); };
 
   State off_board = states.front();
-  std::erase_if(off_board, [&](Term fluent) { return board && board->shows(fluent); });
+  std::erase_if(off_board, [&](Term fluent) { return is_in_board_text(layout, fluent); });
   std::string text = "Start\n" + paragraph(game.terms(), "=", off_board) + picture(states.front());
   for (std::size_t i = 0; i < moves.size(); ++i) {
     text += fmt::format("\nStep {}  {}\n", i + 1, describe(game, moves[i]));
@@ -57,12 +51,8 @@ std::string narrate(const Engine& engine, const std::vector<JointMove>& moves) {
     text += picture(states[i + 1]);
   }
   if (const std::optional<Outcome>& outcome = match.outcome()) {
-    text += fmt::format("\nGoals after {} step{}", moves.size(), moves.size() == 1 ? "" : "s");
-    for (const RoleId role : game.roles.ids()) {
-      text += fmt::format("{} {}: {}", index(role) == 0 ? " " : ",", game.terms().text(game.roles[role]),
-                          (*outcome)[role]);
-    }
-    text += '\n';
+    text += fmt::format("\nGoals after {} step{}  {}\n", moves.size(), moves.size() == 1 ? "" : "s",
+                        describe(game, *outcome));
   }
   return text;
 }

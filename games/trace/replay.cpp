@@ -109,6 +109,17 @@ const TraceLine& expect(TraceReader& trace, const TraceLine* line, std::uint64_t
 
 }  // namespace
 
+void replay_match(TraceReader& trace, const TraceLine* first, std::uint64_t number, Match& match,
+                  const std::function<void(const TraceLine&)>& visit) {
+  for (const TraceLine* next = first;; next = trace.next()) {
+    const TraceLine& line = expect(trace, next, number, match.step());
+    Verifier(trace, match).check(line);
+    visit(line);
+    if (!line.moves) return;
+    match.make(*line.moves);
+  }
+}
+
 ReplayResult replay(const Engine& engine, TraceReader& trace, const ReplayObserver& observer) {
   const std::unique_ptr<reasoner::Machine> machine = engine.make_machine();
   TraceWriter writer(engine.game());
@@ -117,18 +128,13 @@ ReplayResult replay(const Engine& engine, TraceReader& trace, const ReplayObserv
   for (const TraceLine* first = trace.next(); first != nullptr; first = trace.next(), ++result.matches) {
     const std::uint64_t number = first->match;
     Match match(engine.game(), *machine);
-    for (const TraceLine* next = first;; next = trace.next()) {
-      const TraceLine& line = expect(trace, next, number, match.step());
-      Verifier(trace, match).check(line);
+    replay_match(trace, first, number, match, [&](const TraceLine& line) {
       ++result.states;
-      if (observer.line) {
-        text.clear();
-        writer.write_state(text, number, match, line.moves ? &*line.moves : nullptr);
-        observer.line(text);
-      }
-      if (!line.moves) break;
-      match.make(*line.moves);
-    }
+      if (!observer.line) return;
+      text.clear();
+      writer.write_state(text, number, match, line.moves ? &*line.moves : nullptr);
+      observer.line(text);
+    });
     if (const std::optional<Outcome>& outcome = match.outcome()) result.tally.add(*outcome, match.step());
     if (const std::optional<Match::Fault>& fault = match.fault()) {
       ++result.ill_formed;

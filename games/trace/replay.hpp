@@ -26,6 +26,11 @@ struct ReplayResult {
   std::uint64_t ill_formed = 0;
 };
 
+/// Follows the lines of one match from the `first`, and calls `visit` with each once it has been checked.
+/// Throws InputError.
+void replay_match(TraceReader& trace, const TraceLine* first, std::uint64_t number, Match& match,
+                  const std::function<void(const TraceLine&)>& visit);
+
 /// Recomputes each match from its moves, and checks all else that the trace records. Throws InputError at the
 /// first line that disagrees with the rules.
 ReplayResult replay(const Engine& engine, TraceReader& trace, const ReplayObserver& observer = {});

@@ -8,10 +8,11 @@
 
 namespace ruletick::games {
 
-std::string trace_header(const Engine& engine, std::uint64_t seed) {
+std::string trace_header(const Engine& engine, std::uint64_t seed, const PerRole<std::string>& players) {
   const Game& game = engine.game();
   auto header = reasoner::TraceHeader::of(*game.program, engine.name(), seed);
-  for (const Term role : game.roles) header.players.emplace_back(game.terms().text(role), "random");
+  for (const RoleId role : game.roles.ids())
+    header.players.emplace_back(game.terms().text(game.roles[role]), players[role]);
   if (game.start != Game(game.program).start) {
     std::vector<std::string>& start = header.start.emplace();
     for (const Term fluent : game.start) start.push_back(game.terms().text(fluent));

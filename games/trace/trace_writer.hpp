@@ -9,8 +9,8 @@
 
 namespace ruletick::games {
 
-/// The first line of a trace of random players. It has the start position, so the trace stands alone.
-std::string trace_header(const Engine& engine, std::uint64_t seed);
+/// The first line of a trace. It has the start position, so the trace stands alone.
+std::string trace_header(const Engine& engine, std::uint64_t seed, const PerRole<std::string>& players);
 
 /// Writes the lines of a trace. It remembers each term's JSON, so it serves one thread.
 class TraceWriter {

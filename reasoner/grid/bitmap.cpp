@@ -85,10 +85,12 @@ void Bitmap::add(const Bitmap& other, Cell offset) {
   }
 }
 
-std::vector<const Bitmap::Tile*> Bitmap::in_reading_order() const {
+std::vector<const Bitmap::Tile*> Bitmap::in_reading_order(const std::optional<Box>& near) const {
   std::vector<const Tile*> tiles;
   tiles.reserve(tiles_.size());
-  for (const Tile& tile : tiles_) tiles.push_back(&tile);
+  for (const Tile& tile : tiles_) {
+    if (!near || near->meets({tile.corner.x, tile.corner.y, side, side})) tiles.push_back(&tile);
+  }
   std::ranges::sort(tiles, {}, [](const Tile* tile) { return std::pair(tile->corner.y, tile->corner.x); });
   return tiles;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -26,6 +27,10 @@ struct Box {
   std::int64_t width = 0;
   std::int64_t height = 0;
 
+  [[nodiscard]] bool meets(const Box& other) const {
+    return left < other.left + other.width && other.left < left + width && top < other.top + other.height &&
+           other.top < top + height;
+  }
   friend bool operator==(const Box&, const Box&) = default;
 };
 
@@ -57,8 +62,9 @@ class Bitmap {
 
   /// Calls `visit(position, word)` with each word that is not zero: row by row, and from left to right. Each
   /// position's x is a multiple of 64.
+  /// With a box, it leaves out the tiles that lie beyond it.
   template <class Visit>
-  void for_each_word(const Visit& visit) const;
+  void for_each_word(const Visit& visit, const std::optional<Box>& near = {}) const;
   /// In the same order.
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -79,7 +85,7 @@ class Bitmap {
   static Cell corner_of(Cell cell) { return {cell.x & -side, cell.y & -side}; }
   [[nodiscard]] std::uint64_t aligned_word(Cell cell) const;
   void add_aligned_word(Cell at, std::uint64_t word);
-  [[nodiscard]] std::vector<const Tile*> in_reading_order() const;
+  [[nodiscard]] std::vector<const Tile*> in_reading_order(const std::optional<Box>& near) const;
 
   std::vector<Tile> tiles_;
   absl::flat_hash_map<Cell, std::size_t> positions_;
@@ -87,8 +93,8 @@ class Bitmap {
 };
 
 template <class Visit>
-void Bitmap::for_each_word(const Visit& visit) const {
-  const std::vector<const Tile*> tiles = in_reading_order();
+void Bitmap::for_each_word(const Visit& visit, const std::optional<Box>& near) const {
+  const std::vector<const Tile*> tiles = in_reading_order(near);
   for (std::size_t first = 0, last = 0; first < tiles.size(); first = last) {
     while (last < tiles.size() && tiles[last]->corner.y == tiles[first]->corner.y) ++last;
     for (std::int64_t row = 0; row < side; ++row) {

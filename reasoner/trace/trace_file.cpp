@@ -11,6 +11,8 @@ namespace ruletick::reasoner {
 
 namespace dom = simdjson::dom;
 
+constexpr std::size_t chunk = 1 << 18;
+
 TraceFile::TraceFile(std::istream& in, std::string name) : in_(&in), name_(std::move(name)) {
   pending_ = read_object();
   if (pending_ && is_header()) {
@@ -32,6 +34,54 @@ const dom::object* TraceFile::next() {
   return nullptr;
 }
 
+std::uint64_t TraceFile::size() const {
+  std::streambuf& file = *in_->rdbuf();
+  const std::streampos here = file.pubseekoff(0, std::ios::cur, std::ios::in);
+  const std::streamoff end = file.pubseekoff(0, std::ios::end, std::ios::in);
+  file.pubseekpos(here, std::ios::in);
+  return end;
+}
+
+void TraceFile::seek(std::uint64_t offset) {
+  sought_ = bytes_read_ = offset - (offset > 0 ? 1 : 0);
+  start_ = filled_ = lines_read_ = 0;
+  pending_ = has_skipped_ = false;
+  in_->clear();
+  in_->seekg(static_cast<std::streamoff>(sought_));
+  if (offset > 0) read_line();
+}
+
+std::optional<TraceFile::Entry> TraceFile::skim() {
+  while (read_line()) {
+    Entry entry{.offset = line_offset_};
+    const bool is_object = parse_line();
+    if (is_object && object_["match"].get(entry.match) == simdjson::SUCCESS &&
+        object_["step"].get(entry.step) == simdjson::SUCCESS) {
+      entry.has_moves = object_["moves"].is_object();
+      return entry;
+    }
+    has_skipped_ |= !is_object && !is_blank();
+  }
+  return std::nullopt;
+}
+
+/// The lines that a `seek` has passed over are counted only for a message.
+std::size_t TraceFile::line_number() const {
+  if (sought_ == 0) return lines_read_;
+  std::streambuf& file = *in_->rdbuf();
+  const std::streampos here = file.pubseekoff(0, std::ios::cur, std::ios::in);
+  file.pubseekpos(0, std::ios::in);
+  std::size_t lines = lines_read_;
+  std::string bytes;
+  for (std::uint64_t left = sought_; left > 0; left -= bytes.size()) {
+    bytes.resize(std::min<std::uint64_t>(left, chunk));
+    file.sgetn(bytes.data(), std::ssize(bytes));
+    for (std::size_t at = bytes.find('\n'); at != std::string::npos; at = bytes.find('\n', at + 1)) ++lines;
+  }
+  file.pubseekpos(here, std::ios::in);
+  return lines;
+}
+
 gdl::Diagnostic TraceFile::error(std::string message, std::string_view key) const {
   const gdl::Source line(name_, std::string(line_));
   const std::size_t at = key.empty() ? std::string::npos : line.text().find(fmt::format("\"{}\"", key));
@@ -39,7 +89,7 @@ gdl::Diagnostic TraceFile::error(std::string message, std::string_view key) cons
   const auto length = static_cast<std::uint32_t>(at == std::string::npos ? 0 : key.size() + 2);
   gdl::Diagnostic result =
       gdl::error_at({.source = &line, .begin = begin, .end = begin + length}, std::move(message));
-  result.place.line = std::max<std::size_t>(line_number_, 1);
+  result.place.line = std::max<std::size_t>(line_number(), 1);
   if (program_ != nullptr && !header_.hash.empty() && header_.hash != gdl::rules_hash(*program_)) {
     result.notes.push_back({fmt::format("the trace was recorded with other rules, from {:?}", header_.game)});
   }
@@ -48,14 +98,13 @@ gdl::Diagnostic TraceFile::error(std::string message, std::string_view key) cons
 
 /// Sets `line_`, with padding after it, as simdjson needs.
 bool TraceFile::read_line() {
-  constexpr std::size_t chunk = 1 << 18;
   std::size_t end = std::string_view(buffer_).substr(0, filled_).find('\n', start_);
   for (; end == std::string::npos && *in_; end = std::string_view(buffer_).substr(0, filled_).find('\n')) {
     buffer_.erase(0, start_);
     filled_ -= std::exchange(start_, 0);
     if (filled_ > max_trace_line_bytes) {
-      throw gdl::InputError(name_, fmt::format("line {} is longer than the limit of {} MiB", line_number_ + 1,
-                                               max_trace_line_bytes >> 20));
+      throw gdl::InputError(name_, fmt::format("line {} is longer than the limit of {} MiB",
+                                               line_number() + 1, max_trace_line_bytes >> 20));
     }
     const std::size_t wanted = std::max(chunk, filled_);
     buffer_.resize(filled_ + wanted + simdjson::SIMDJSON_PADDING);
@@ -65,16 +114,16 @@ bool TraceFile::read_line() {
   line_ = std::string_view(buffer_).substr(start_, std::min(end, filled_) - start_);
   if (start_ == filled_) return false;
   start_ = std::min(start_ + line_.size() + 1, filled_);
-  bytes_read_ += line_.size() + 1;
-  ++line_number_;
+  line_offset_ = std::exchange(bytes_read_, bytes_read_ + line_.size() + 1);
+  ++lines_read_;
   if (line_.starts_with(gdl::byte_order_mark)) line_.remove_prefix(gdl::byte_order_mark.size());
   return true;
 }
 
 bool TraceFile::read_object() {
   while (read_line()) {
-    if (line_.find_first_not_of(" \t\r") == std::string::npos) continue;
-    if (json_.parse(line_.data(), line_.size(), false).get(object_) == simdjson::SUCCESS) return true;
+    if (is_blank()) continue;
+    if (parse_line()) return true;
     if (line_.find('\0') != std::string::npos)
       fail("the trace is not plain text: it holds zero bytes, as UTF-16 does; save it as UTF-8");
     const bool is_last = start_ == filled_ && in_->eof();

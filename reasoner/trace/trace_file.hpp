@@ -1,6 +1,7 @@
 #pragma once
 
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,25 @@ class TraceFile {
   const simdjson::dom::object* next();
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
+  // For going straight to one match. These need a file, not a pipe.
+
+  /// Where a state's line starts, and its place in the trace.
+  struct Entry {
+    std::uint64_t offset = 0;
+    std::uint64_t match = 0;
+    std::uint64_t step = 0;
+    bool has_moves = false;
+  };
+  [[nodiscard]] std::uint64_t size() const;
+  /// Of the line last read.
+  [[nodiscard]] std::uint64_t line_offset() const { return line_offset_; }
+  /// Goes to the first line that starts at this offset or later.
+  void seek(std::uint64_t offset);
+  /// The next state's line. It skips lines that it cannot read.
+  std::optional<Entry> skim();
+  /// Whether it has skipped any since the last `seek`.
+  [[nodiscard]] bool has_skipped() const { return has_skipped_; }
+
   /// An error on the line last read, at the value of one of its keys if one is given.
   [[nodiscard]] gdl::Diagnostic error(std::string message, std::string_view key = {}) const;
   [[noreturn]] void fail(std::string message, std::string_view key = {}) const {
@@ -43,6 +63,11 @@ class TraceFile {
  private:
   bool read_line();
   bool read_object();
+  [[nodiscard]] bool is_blank() const { return line_.find_first_not_of(" \t\r") == std::string::npos; }
+  bool parse_line() {
+    return json_.parse(line_.data(), line_.size(), false).get(object_) == simdjson::SUCCESS;
+  }
+  [[nodiscard]] std::size_t line_number() const;
   [[nodiscard]] bool is_header() const { return object_["format"].error() == simdjson::SUCCESS; }
   [[nodiscard]] TraceHeader read_header() const;
   [[nodiscard]] gdl::GridAxes read_grid(simdjson::dom::element element) const;
@@ -55,7 +80,10 @@ class TraceFile {
   std::size_t start_ = 0;  ///< The bytes [start_, filled_) of the buffer are still to be read.
   std::size_t filled_ = 0;
   std::string_view line_;
-  std::size_t line_number_ = 0;
+  std::uint64_t sought_ = 0;  ///< Where `lines_read_` counts from.
+  std::size_t lines_read_ = 0;
+  std::uint64_t line_offset_ = 0;
+  bool has_skipped_ = false;
   std::uint64_t bytes_read_ = 0;
   simdjson::dom::parser json_;
   simdjson::dom::object object_;

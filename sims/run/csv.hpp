@@ -12,6 +12,7 @@ class CsvTable {
   /// A relation that rules define, or else a fluent. Throws InputError if the name is neither.
   CsvTable(const gdl::Program& program, const std::string& name);
 
+  [[nodiscard]] gdl::RelationId relation() const { return relation_; }
   /// `tick`, then the columns, named after the variables that the rules put there.
   [[nodiscard]] std::string header() const;
   /// A line for each present fact, in order.

@@ -16,12 +16,6 @@ namespace {
 
 constexpr std::uint64_t soup_stream = std::uint64_t{1} << 63U;  // No tick draws from it.
 
-/// A file that is neither named nor starts as rules are is read as a pattern.
-bool is_pattern(const gdl::Source& source) {
-  const std::string extension = gdl::lower_case(std::filesystem::path(source.name()).extension().string());
-  return !looks_like_rules(source) && extension != ".kif" && extension != ".gdl";
-}
-
 /// The user's parameters come last, and so win.
 std::shared_ptr<const gdl::Program> rules_for(const Pattern& pattern, const gdl::Settings& settings,
                                               const std::filesystem::path& library) {
@@ -138,6 +132,11 @@ void warn_of_other_rule(const RuleHeader& rule, World& world, const std::filesys
 }
 
 }  // namespace
+
+bool is_pattern(const gdl::Source& source) {
+  const std::string extension = gdl::lower_case(std::filesystem::path(source.name()).extension().string());
+  return !looks_like_rules(source) && extension != ".kif" && extension != ".gdl";
+}
 
 std::shared_ptr<const gdl::Program> load_rules(const std::filesystem::path& file,
                                                const gdl::Settings& settings,

@@ -39,6 +39,9 @@ struct World {
 /// Throws InputError, and std::invalid_argument for a request that contradicts itself.
 World set_up(const Request& request);
 
+/// A file that is neither named nor starts as rules are is read as a pattern.
+bool is_pattern(const gdl::Source& source);
+
 /// The rules of a file that may be a pattern. They may be a game's. Throws InputError.
 std::shared_ptr<const gdl::Program> load_rules(const std::filesystem::path& file,
                                                const gdl::Settings& settings,

@@ -1,0 +1,245 @@
+#include <fmt/format.h>
+
+#include "viz/live/match_player.hpp"
+#include "viz/window/transport.hpp"
+#include "viz/window/widgets.hpp"
+#include "viz/window/windows.hpp"
+
+namespace ruletick::viz {
+namespace {
+
+using games::RoleId;
+using gdl::Term;
+
+class MatchScreen final : public Screen {
+ public:
+  MatchScreen(Window& window, MatchSetup setup)
+      : player_(std::move(setup)),
+        stage_(window),
+        transport_(window, stage_,
+                   {.toggle = [this] { player_.toggle(); },
+                    .rewind = [this] { player_.go_to(0); },
+                    .back = [this] { player_.go_to(std::max<std::size_t>(player_.step(), 1) - 1); },
+                    .forward = [this] { player_.step_forward(); },
+                    .finish = [this] { player_.finish(); },
+                    .seek = [this](std::uint64_t step) { player_.go_to(step); }},
+                   -2, 5) {}
+
+  [[nodiscard]] std::string title() const override {
+    return fmt::format("{} · match {} · step {} · {}", title_of(*game().program), record().number,
+                       player_.step(), status());
+  }
+
+  std::vector<Binding> bindings() override {
+    std::vector<Binding> all = transport_.bindings();
+    all.push_back({{"N", "PageDown"}, player_.live() != nullptr ? "A new match" : "The next match", [this] {
+                     player_.next_match();
+                   }});
+    if (player_.live() == nullptr) {
+      all.push_back({{"P", "PageUp"}, "The match before", [this] { player_.previous_match(); }});
+    } else {
+      all.push_back({{"Click"}, "Move: the piece, then its goal"});
+      all.push_back({{"Escape"}, "Let go of the piece", [this] { player_.picker().cancel(); }});
+      all.push_back({{"Ctrl+Z", "U"}, "Undo", [this] { player_.undo(); }});
+    }
+    all.push_back({{"Ctrl+S"}, "Save", [this] { ask_to_save(); }});
+    return all;
+  }
+
+  bool poll() override { return player_.reload_if_saved(); }
+
+  std::optional<double> frame(double seconds) override {
+    player_.pass(seconds * transport_.speed());
+    const Regions regions(transport_.shows_panel());
+    const Stage::Pointer pointer = stage_.interact(regions.stage, !player_.awaited());
+    if (pointer.at &&
+        (pointer.is_pressed || (pointer.is_released && player_.picker().continues_at(*pointer.at))))
+      click(*pointer.at);
+    offer_moves();
+    region("panel", regions.panel, [&] { show_panel(); });
+    const bool is_open = player_.live() != nullptr && !player_.live()->is_over();
+    transport_.show(regions.bar, {0, player_.step(), record().last(), player_.is_playing(),
+                                  fmt::format("step {}{}", player_.step(),
+                                              is_open ? "" : fmt::format(" of {}", record().last()))});
+    if (banner(regions.stage, player_.problem())) player_.dismiss_problem();
+    dialog_.show(player_.live() != nullptr
+                     ? "The trace as .jsonl, this step as .png or .svg, or the match as .pdf or .gif"
+                     : "This step as .png or .svg, or the match as .pdf or .gif",
+                 [&](const std::string& path) { player_.save(path); });
+
+    const std::optional<double> pause = player_.pass(0);
+    Scene scene = player_.scene();
+    if (!pause) player_.picker().draw_hints(scene, pointer.at);
+    stage_.show(scene, scene.bounds);
+    return pause ? std::optional(*pause / transport_.speed()) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] const games::Game& game() const { return player_.game(); }
+  [[nodiscard]] const games::Record& record() const { return player_.record(); }
+  [[nodiscard]] std::string text_of(Term term) const { return game().terms().text(term); }
+  [[nodiscard]] bool is_at_outcome() const { return record().outcome && player_.step() == record().last(); }
+
+  [[nodiscard]] std::string status() const {
+    if (const std::optional<RoleId> role = player_.awaited())
+      return text_of(game().roles[*role]) + " to move";
+    if (const auto& outcome = record().outcome; outcome && is_at_outcome())
+      return games::describe(game(), *outcome);
+    return player_.is_playing() ? "playing" : "paused";
+  }
+
+  void ask_to_save() {
+    const std::string name = std::filesystem::path(game().program->source().name()).stem().string();
+    dialog_.open(name + (player_.live() != nullptr ? ".jsonl" : ".pdf"));
+  }
+
+  void click(Point at) {
+    offered_ = player_.picker().click(at);
+    if (offered_.size() == 1) player_.choose(offered_.front());
+    if (offered_.size() > 1) ImGui::OpenPopup("moves");
+  }
+
+  void offer_moves() {
+    ImGui::SetNextWindowSizeConstraints({}, {em(30), em(20)});
+    if (!ImGui::BeginPopup("moves")) return;
+    const std::optional<RoleId> role = player_.awaited();
+    std::erase_if(offered_, [&](Term move) {
+      return !role || std::ranges::count(record().steps.back().legal[*role], move) == 0;
+    });
+    if (offered_.empty()) ImGui::CloseCurrentPopup();
+    for (std::size_t i = 0; i < offered_.size(); ++i) {
+      if (selectable(i, text_of(offered_[i]))) player_.choose(offered_[i]);
+    }
+    ImGui::EndPopup();
+  }
+
+  void show_panel() {
+    label(title_of(*game().program), theme::text, Font::heading);
+    show_roles();
+    ImGui::Spacing();
+    if (const games::TraceBrowser* trace = player_.trace()) {
+      show_match_number(*trace);
+    } else {
+      if (button("Undo", "Take a move back (Ctrl+Z)", record().last() > 0)) player_.undo();
+      ImGui::SameLine();
+      if (button("New match", "N")) player_.next_match();
+      ImGui::SameLine();
+      if (button("Save…", "The trace, or a picture (Ctrl+S)")) ask_to_save();
+    }
+    if (!dialog_.receipt().empty()) label(dialog_.receipt(), theme::muted, Font::small);
+    section("Moves");
+    show_moves(0.48F * ImGui::GetContentRegionAvail().y);
+    ImGui::Spacing();
+    if (button("Legal moves", "", true, !shows_fluents_)) shows_fluents_ = false;
+    ImGui::SameLine();
+    if (button("State", "", true, shows_fluents_)) shows_fluents_ = true;
+    if (shows_fluents_) show_fluents();
+    if (!shows_fluents_) show_legal_moves();
+  }
+
+  void show_roles() const {
+    const auto& outcome = record().outcome;
+    const games::Record::Step& now = record().steps[player_.step()];
+    for (const RoleId role : game().roles.ids()) {
+      label(text_of(game().roles[role]));
+      if (const games::LiveMatch* live = player_.live()) {
+        ImGui::SameLine();
+        label(games::player_names.at(index(live->players()[role])), theme::muted);
+      }
+      if (outcome && is_at_outcome()) {
+        label_at_right(fmt::format("goal {}", (*outcome)[role]),
+                       (*outcome)[role] == std::ranges::max(*outcome) ? theme::accent : theme::text);
+      } else if (player_.awaited() == role) {
+        label_at_right("your move", theme::accent);
+      } else if (!now.legal.empty() && now.legal[role].size() > 1) {
+        label_at_right("to move", theme::muted);
+      }
+    }
+  }
+
+  void show_match_number(const games::TraceBrowser& trace) {
+    if (icon_button(Icon::back, "The match before (P)")) player_.previous_match();
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(em(4.6F));
+    ImGui::InputScalar("##match", ImGuiDataType_U64, &typed_match_);
+    tooltip("Type the number of a match");
+    if (ImGui::IsItemDeactivatedAfterEdit()) player_.open_match(typed_match_);
+    if (!ImGui::IsItemActive()) typed_match_ = record().number;
+    ImGui::SameLine();
+    if (icon_button(Icon::forward, "The next match (N)")) player_.next_match();
+    ImGui::SameLine();
+    label(fmt::format("of 0–{}", fmt::group_digits(trace.last_number())), theme::muted);
+  }
+
+  void show_moves(float height) {
+    const std::size_t now = player_.step();
+    std::optional<std::size_t> picked;
+    const float indent =
+        em(0.62F * static_cast<float>(std::max<std::size_t>(std::to_string(record().last()).size(), 2))) +
+        em(1);
+    const auto row = [&](std::size_t step) {
+      label(step == 0 ? "" : std::to_string(step), theme::muted);
+      ImGui::SameLine(indent);
+      if (selectable(step, step == 0 ? "start" : moves_text(game(), record(), step), step == now))
+        picked = step;
+    };
+    // A new row can be scrolled to only once it has been laid out.
+    const bool has_moved = std::exchange(listed_steps_[1], std::exchange(listed_steps_[0], now)) != now;
+    list_box("moves", height, record().steps.size(), row, has_moved ? std::optional(now) : std::nullopt);
+    if (picked) player_.go_to(*picked);
+  }
+
+  void show_legal_moves() {
+    const std::optional<RoleId> awaited = player_.awaited();
+    const games::Record::Step& now = record().steps[player_.step()];
+    std::vector<std::pair<RoleId, Term>> moves;
+    for (const RoleId role : now.legal.ids()) {
+      for (const Term move : now.legal[role]) {
+        if (awaited.value_or(role) == role) moves.emplace_back(role, move);
+      }
+    }
+    std::optional<Term> picked;
+    list_box("legal", 0, moves.size(), [&](std::size_t i) {
+      const auto [role, move] = moves[i];
+      if (awaited && selectable(i, text_of(move))) picked = move;
+      if (awaited) return;
+      const bool is_made =
+          player_.step() < record().last() && record().steps[player_.step() + 1].arrival[role] == move;
+      label(text_of(game().roles[role]), theme::muted);
+      ImGui::SameLine();
+      label(text_of(move), is_made ? theme::accent : theme::text);
+    });
+    if (picked) player_.choose(*picked);
+  }
+
+  void show_fluents() const {
+    const std::vector<ListedFact> facts =
+        list_fluents(game(), record(), player_.step(), [](Term) { return true; });
+    list_box("fluents", 0, facts.size(), [&](std::size_t i) {
+      constexpr std::array signs{"", "+", "−"};
+      constexpr std::array shades{theme::text, theme::accent, theme::muted};
+      label(signs.at(index(facts[i].change)), shades.at(index(facts[i].change)));
+      ImGui::SameLine(em(1.6F));
+      label(facts[i].text, shades.at(index(facts[i].change)));
+    });
+  }
+
+  MatchPlayer player_;
+  Stage stage_;
+  Transport transport_;
+  SaveDialog dialog_;
+  std::vector<Term> offered_;
+  std::uint64_t typed_match_ = 0;
+  std::array<std::size_t, 2> listed_steps_{};  ///< In the last two frames.
+  bool shows_fluents_ = false;
+};
+
+}  // namespace
+
+void show_match(MatchSetup setup) {
+  Window window;
+  MatchScreen screen(window, std::move(setup));
+  window.run(screen);
+}
+
+}  // namespace ruletick::viz
