@@ -64,7 +64,9 @@ std::optional<Reading> overlay_on(const Reading& board, const FluentKind& of_boa
     const auto fits = [&](std::size_t axis) {
       const Side& ours = board.sides.at(axis);
       const Side& theirs = reading.sides.at(axis);
-      const int slack = board.is_full ? 0 : 1 + (ours.size() / 2);
+      // Walkers may have seen only a corner of their maze.
+      const int unseen = other.kind->changes() ? 1 + (ours.size() / 2) : 4 * ours.size();
+      const int slack = board.is_full ? 0 : unseen;
       return ours.scale == theirs.scale && ours.with(theirs).size() <= ours.size() + slack;
     };
     if (reading.form != board.form || board.width() > 2 || !fits(0) || !fits(1) ||
@@ -79,6 +81,12 @@ std::optional<Reading> overlay_on(const Reading& board, const FluentKind& of_boa
       return reading;
   }
   return std::nullopt;
+}
+
+/// Beside a board, a bare set of squares or a number for each piece is no board of its own.
+bool is_bookkeeping(const FluentKind& kind, const Reading& reading) {
+  return reading.width() == kind.arity ||
+         (!reading.is_full && contents_of(reading, kind.states).size() > 2 * most_overlay_pieces);
 }
 
 /// The first coordinate is the column, unless the coordinates' own names say otherwise.
@@ -110,7 +118,8 @@ Layout::Layout(const Game& game, const std::vector<State>& sample) : game_(&game
     candidate.best = best_reading(kind, candidate.readings);
   }
   std::ranges::stable_sort(waiting, std::greater(), [](const Candidate& each) {
-    const bool has_content = each.best && each.best->width() < each.kind->arity;
+    const bool has_content =
+        each.best && (each.best->width() < each.kind->arity || each.best->form == Form::link);
     const std::size_t squares = each.best ? each.best->squares : 0;
     return std::tuple(squares > 0, each.kind->changes(), squares * (has_content ? 3 : 1));
   });
@@ -118,7 +127,7 @@ Layout::Layout(const Game& game, const std::vector<State>& sample) : game_(&game
   while (!waiting.empty() && boards_.size() < most_boards) {
     const Candidate chosen = waiting.front();
     waiting.erase(waiting.begin());
-    if (!chosen.best || (!boards_.empty() && chosen.best->width() == chosen.kind->arity)) continue;
+    if (!chosen.best || (!boards_.empty() && is_bookkeeping(*chosen.kind, *chosen.best))) continue;
     Reading reading = *chosen.best;
     std::vector<std::pair<const FluentKind*, Reading>> overlays;
     std::erase_if(waiting, [&](const Candidate& other) {
@@ -211,7 +220,7 @@ std::optional<std::vector<Term>> Layout::blank_of(const Layer& layer, const Flue
         return content;
     }
   }
-  if (!is_nearly_full || contents.size() < 2 || at_start.empty()) return std::nullopt;
+  if (layer.is_overlay || !is_nearly_full || contents.size() < 2 || at_start.empty()) return std::nullopt;
   const auto& [commonest, count] =
       *std::ranges::max_element(at_start, {}, [](const auto& e) { return e.second; });
   const bool is_amount = commonest.size() == 1 && game_->terms().integer(commonest.front()).value_or(0) != 0;

@@ -13,6 +13,7 @@ TraceBrowser::TraceBrowser(const Game& game, reasoner::TraceFile& file, TraceRea
   size_ = file.size();
   if (const std::optional<Entry> last = start_before(size_)) {
     last_number_ = last->match;
+    has_several_ = last->offset > start.offset;
     file.seek(last->offset);
     while (const std::optional<Entry> entry = file.skim()) is_cut_short_ = entry->has_moves;
     is_cut_short_ |= file.has_skipped();

@@ -18,6 +18,7 @@ class TraceBrowser {
 
   [[nodiscard]] const Record& record() const { return record_; }
   [[nodiscard]] std::uint64_t last_number() const { return last_number_; }
+  [[nodiscard]] bool has_several() const { return has_several_; }
   /// If the file stops in the middle of a match or of a line.
   [[nodiscard]] bool is_cut_short() const { return is_cut_short_; }
 
@@ -40,6 +41,7 @@ class TraceBrowser {
   std::unique_ptr<reasoner::Machine> machine_;
   std::uint64_t size_ = 0;
   std::uint64_t last_number_ = 0;
+  bool has_several_ = false;
   bool is_cut_short_ = false;
   std::uint64_t offset_ = 0;  ///< Of the open match.
   Record record_;

@@ -42,6 +42,7 @@ class LiveRun {
   /// How often it has begun at tick 0.
   [[nodiscard]] std::size_t restarts() const { return restarts_; }
 
+  [[nodiscard]] const std::string& title() const { return scene_.title; }
   const Scene& scene();
   /// Null without a grid.
   const reasoner::Snapshot* grid();

@@ -38,6 +38,7 @@ class MatchPlayer {
   [[nodiscard]] std::optional<games::RoleId> awaited() const;
   [[nodiscard]] const std::string& problem() const { return problem_; }
   void dismiss_problem() { problem_.clear(); }
+  [[nodiscard]] const std::string& title() const { return scene_.title; }
   MovePicker& picker() { return picker_; }
 
   /// As far as a move's animation has come.

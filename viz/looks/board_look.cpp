@@ -28,6 +28,7 @@ Point size_of(const games::Board& board) {
 
 BoardLook::BoardLook(const games::Game& game, const std::vector<games::State>& sample)
     : game_(&game), layout_(game, sample), marks_(choose_marks(game, layout_)) {
+  backdrop_.title = title_of(*game.program);
   arrange_boards();
   size_the_list(sample);
   for (const games::BoardId id : corners_.ids()) {
@@ -118,9 +119,10 @@ void BoardLook::draw_board(games::BoardId id) {
     for (int column = 0; column < std::ssize(board.columns); ++column) {
       if (board.gaps.contains({id, column, row})) continue;
       const Point at = centre({id, column, row});
-      const Colour colour = square_colours.at(board.gaps.empty() ? (row + column) % 2 : 0);
+      const bool is_light = board.gaps.empty() && (board.block[0] > 0 || (row + column) % 2 == 1);
+      const Colour colour = square_colours.at(is_light ? 1 : 0);
       if (is_plain)
-        backdrop_.box(Rect{at, at}.grown(board.gaps.empty() ? 0.495 : 0.47), board.gaps.empty() ? 0 : 0.1,
+        backdrop_.box(Rect{at, at}.grown(board.gaps.empty() ? 0.49 : 0.47), board.gaps.empty() ? 0 : 0.1,
                       colour);
       if (board.is_staggered) backdrop_.disc(at, 0.46, colour);
       if (board.has_links) backdrop_.disc(at, 0.09, colours::faint_ink);

@@ -35,7 +35,7 @@ Scene GameLook::draw(const games::Record& record, std::size_t step) {
     if (is_of_move && step == 0) return nullptr;
     return &(is_of_move || import.is_former ? before_ : now_).facts(import.theirs);
   });
-  Scene scene;
+  Scene scene{.title = title_of(*game_->program)};
   view_->draw(scene);
   if (scene.bounds.is_empty()) scene.bounds = scene.extent().with_margin();
   return scene;

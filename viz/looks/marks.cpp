@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include "viz/scene/fonts.hpp"
 
@@ -96,25 +97,29 @@ bool is_number(const std::string& text) {
   return !text.empty() && text.find_first_not_of("-.0123456789") == std::string::npos;
 }
 
-/// The shortest label that no other of the names has: its start, or else its first letter and its end.
+/// Ever longer ways to abbreviate a name.
+std::vector<std::string> abbreviations(const std::string& name) {
+  const auto ends = [&](std::size_t start, std::size_t end) {
+    return name.size() <= start + end ? name : name.substr(0, start) + name.substr(name.size() - end);
+  };
+  std::string initials;
+  for (const absl::string_view word : absl::StrSplit(name, absl::ByAnyChar(" _-"), absl::SkipEmpty()))
+    initials += absl::ascii_toupper(word.front());
+  const bool is_numbered = !name.empty() && absl::ascii_isdigit(name.back());
+  return {ends(1, 0), initials, is_numbered ? ends(1, 1) : ends(2, 0), ends(1, 1), ends(1, 2), ends(3, 0),
+          ends(1, 4), name};
+}
+
+/// The first that no other of the names has.
 std::string abbreviation(const std::string& name, const std::set<std::string>& names) {
   if (is_number(name) || name.empty()) return name;
-  const auto label_by = [&](const std::string& of, std::size_t start, std::size_t end) {
-    return of.size() <= start + end ? of : of.substr(0, start) + of.substr(of.size() - end);
+  const std::vector<std::string> ways = abbreviations(name);
+  std::size_t way = 0;
+  const auto clashes = [&](const std::string& other) {
+    return other != name && abbreviations(other)[way] == ways[way];
   };
-  std::string label = name;
-  const bool is_numbered = absl::ascii_isdigit(name.back());
-  for (const auto& [start, end] :
-       {std::pair(1, 0), {is_numbered ? 1 : 2, is_numbered ? 1 : 0}, {1, 1}, {1, 2}, {3, 0}, {1, 4}}) {
-    const auto clashes = [&, start = start, end = end](const std::string& other) {
-      return other != name && label_by(other, start, end) == label_by(name, start, end);
-    };
-    if (std::ranges::any_of(names, clashes)) continue;
-    label = label_by(name, start, end);
-    break;
-  }
-  label.front() = absl::ascii_toupper(label.front());
-  return label;
+  while (ways[way].empty() || std::ranges::any_of(names, clashes)) ++way;
+  return absl::ascii_toupper(ways[way].front()) + ways[way].substr(1);
 }
 
 std::optional<Mark> mark_by_sign(const games::Game& game, const games::Piece& piece,

@@ -31,6 +31,7 @@ constexpr std::array<Signature, form_names.size()> signatures{{
     {"TOP_LEFT BOTTOM_RIGHT", 0, {2, 2}},
     {"COLOUR", 0, {}, {}, true},
     {"WORD...", 0, {}, {}, false, true},
+    {"WORD...", 0, {}, {}, false, true},
     {"MOVE POINT... RADIUS", 1, {1, many}, {1, 1}},
     {"RELATION", 1},
 }};

@@ -21,13 +21,14 @@ enum class Form : std::uint8_t {
   canvas,
   background,
   caption,
+  title,
   click,
   plot
 };
 
 inline constexpr auto form_names =
     std::to_array<std::string_view>({"disc", "ring", "line", "arrow", "box", "polygon", "text", "marker",
-                                     "cells", "canvas", "background", "caption", "click", "plot"});
+                                     "cells", "canvas", "background", "caption", "title", "click", "plot"});
 
 /// The arguments of one fact. Every form has some of these, in this order.
 struct Drawing {

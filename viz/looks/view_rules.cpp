@@ -166,6 +166,8 @@ void ViewRules::read_canvas(Scene& scene) {
   for (Output& output : outputs_) {
     if (output.form() == Form::background)
       for_each(output, [&](const Drawing& each) { scene.background = each.colour; });
+    if (output.form() == Form::title)
+      for_each(output, [&](const Drawing& each) { scene.title = each.words; });
     if (output.form() != Form::canvas) continue;
     for_each(output, [&](const Drawing& each) {
       // A grid's y always runs downwards.

@@ -23,7 +23,7 @@ struct Gesture {
 std::filesystem::path view_file_of(const gdl::Program& subject);
 /// The rule file that a file of such a name is the view of; empty for any other name.
 std::filesystem::path subject_file_of(const std::filesystem::path& view);
-/// The rule file's name, for people.
+/// The rule file's name, for a scene that has no title of its own.
 std::string title_of(const gdl::Program& subject);
 
 /// A view file, whose rules derive a scene from a game's or a simulation's facts. Methods throw InputError.

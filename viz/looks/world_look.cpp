@@ -9,7 +9,7 @@ namespace {
 
 using Grid = std::shared_ptr<const reasoner::Snapshot>;
 
-constexpr Point least_grid{48, 30};
+constexpr Point least_grid{64, 40};
 constexpr std::size_t most_listed = 200;
 
 /// The part of the plane that the grid or the space declares; unbounded sides are infinite.
@@ -117,7 +117,7 @@ Rect bounds_of(const Scene& scene, const Rect& world, bool is_grid) {
 }  // namespace
 
 Scene WorldLook::draw(reasoner::Simulation& simulation, const Grid& grid) {
-  Scene scene{.background = colours::night};
+  Scene scene{.background = colours::night, .title = title_of(simulation.program())};
   if (view_) {
     view_->observe([&](const gdl::Observer::Import& import) { return &simulation.facts(import.theirs); });
     view_->draw(scene, grid);

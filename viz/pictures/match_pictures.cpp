@@ -125,7 +125,7 @@ class Handout {
 
 void write_handout(std::ostream& out, GameLook& look, const games::Record& record, std::size_t last) {
   const games::Game& game = look.game();
-  Handout handout(out, title_of(*game.program));
+  Handout handout(out, look.draw(record, 0).title);
   std::string summary =
       fmt::format("Match {}  ·  {} step{}  ·  ", record.number, record.last(), record.last() == 1 ? "" : "s");
   const auto& outcome = record.outcome;

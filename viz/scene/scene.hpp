@@ -58,6 +58,7 @@ struct Scene {
   bool has_fixed_bounds = false;  ///< They were declared, and do not follow what is drawn.
   Colour background = colours::paper;
   std::vector<Item> items;  ///< Later ones cover earlier ones.
+  std::string title;        ///< Of the game or the simulation, for a window or a page.
   std::string caption;      ///< It stays in a corner, whatever the camera does.
 
   /// The shape lasts until the next is added.

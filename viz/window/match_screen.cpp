@@ -26,8 +26,8 @@ class MatchScreen final : public Screen {
                    -2, 5) {}
 
   [[nodiscard]] std::string title() const override {
-    return fmt::format("{} · match {} · step {} · {}", title_of(*game().program), record().number,
-                       player_.step(), status());
+    return fmt::format("{} · match {} · step {} · {}", player_.title(), record().number, player_.step(),
+                       status());
   }
 
   std::vector<Binding> bindings() override {
@@ -114,18 +114,18 @@ class MatchScreen final : public Screen {
   }
 
   void show_panel() {
-    label(title_of(*game().program), theme::text, Font::heading);
+    label(player_.title(), theme::text, Font::heading);
     show_roles();
     ImGui::Spacing();
     if (const games::TraceBrowser* trace = player_.trace()) {
-      show_match_number(*trace);
+      if (trace->has_several()) show_match_number(*trace);
     } else {
       if (button("Undo", "Take a move back (Ctrl+Z)", record().last() > 0)) player_.undo();
       ImGui::SameLine();
       if (button("New match", "N")) player_.next_match();
       ImGui::SameLine();
-      if (button("Save…", "The trace, or a picture (Ctrl+S)")) ask_to_save();
     }
+    if (button("Save…", "Ctrl+S")) ask_to_save();
     if (!dialog_.receipt().empty()) label(dialog_.receipt(), theme::muted, Font::small);
     section("Moves");
     show_moves(0.48F * ImGui::GetContentRegionAvail().y);
@@ -162,13 +162,12 @@ class MatchScreen final : public Screen {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(4.6F));
     ImGui::InputScalar("##match", ImGuiDataType_U64, &typed_match_);
-    tooltip("Type the number of a match");
+    tooltip(fmt::format("The number of a match; the last is {}", fmt::group_digits(trace.last_number())));
     if (ImGui::IsItemDeactivatedAfterEdit()) player_.open_match(typed_match_);
     if (!ImGui::IsItemActive()) typed_match_ = record().number;
     ImGui::SameLine();
     if (icon_button(Icon::forward, "The next match (N)")) player_.next_match();
     ImGui::SameLine();
-    label(fmt::format("of 0–{}", fmt::group_digits(trace.last_number())), theme::muted);
   }
 
   void show_moves(float height) {

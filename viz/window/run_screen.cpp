@@ -34,8 +34,8 @@ class RunScreen final : public Screen {
                    -5, 20) {}
 
   [[nodiscard]] std::string title() const override {
-    return fmt::format("{} · tick {} · {}{}", title_of(run_->program()), run_->tick(),
-                       is_playing_ ? "running" : "paused", run_->problem().empty() ? "" : " · error");
+    return fmt::format("{} · tick {} · {}{}", run_->title(), run_->tick(), is_playing_ ? "running" : "paused",
+                       run_->problem().empty() ? "" : " · error");
   }
 
   std::vector<Binding> bindings() override {
@@ -109,7 +109,7 @@ class RunScreen final : public Screen {
   }
 
   void show_panel() {
-    label(title_of(run_->program()), theme::text, Font::heading);
+    label(run_->title(), theme::text, Font::heading);
     const bool lags = is_playing_ && measured_rate_ > 0 && measured_rate_ < 0.8 * rate() && rate() > 10;
     const double shown = lags ? measured_rate_ : rate();
     label("ticks a second", theme::muted);

@@ -217,6 +217,7 @@ bool list_keys(const std::vector<Binding>& bindings) {
   ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize);
   ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(theme::well));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.6F));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 2);
   ImGui::Begin("keys", nullptr, fixed_window | ImGuiWindowFlags_AlwaysAutoResize);
   label("Keys", theme::text, Font::heading);
   if (ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingFixedFit)) {
@@ -232,7 +233,7 @@ bool list_keys(const std::vector<Binding>& bindings) {
   }
   const bool stays = ImGui::IsWindowAppearing() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   ImGui::End();
-  ImGui::PopStyleVar();
+  ImGui::PopStyleVar(2);
   ImGui::PopStyleColor();
   return stays;
 }
