@@ -168,7 +168,8 @@ void Layout::add_boards(Layer& layer, const FluentKind& kind) {
   if (reading.sheets.empty()) boards_.add(board);
   for (const Term sheet : reading.sheets)
     boards_[boards_.add(board)].title += ' ' + game_->terms().text(sheet);
-  if (board.is_staggered || reading.is_full) find_gaps(layer, kind);
+  // Only a game that names its empty squares shows which it does not have.
+  if (board.is_staggered || (reading.is_full && blank_of(layer, kind))) find_gaps(layer, kind);
 }
 
 void Layout::find_gaps(const Layer& layer, const FluentKind& kind) {
@@ -205,7 +206,7 @@ void Layout::add_pieces(Layer& layer, const FluentKind& kind) {
 }
 
 /// The content that says it is the blank, or else on a full board the commonest at the start that is no
-/// role's. A `b` may be black, so it has to come with a full board.
+/// role's and gets filled. A `b` may be black, so it has to come with a full board.
 std::optional<std::vector<Term>> Layout::blank_of(const Layer& layer, const FluentKind& kind) const {
   const auto contents = contents_of(layer.reading, kind.states);
   const auto at_start = contents_of(layer.reading, std::span(kind.states).first(1));
@@ -224,7 +225,8 @@ std::optional<std::vector<Term>> Layout::blank_of(const Layer& layer, const Flue
   const auto& [commonest, count] =
       *std::ranges::max_element(at_start, {}, [](const auto& e) { return e.second; });
   const bool is_amount = commonest.size() == 1 && game_->terms().integer(commonest.front()).value_or(0) != 0;
-  if (is_role(commonest) || is_amount || 3 * count <= layer.reading.squares) return std::nullopt;
+  const bool is_steady = contents.at(commonest) == count * kind.states.size();
+  if (is_role(commonest) || is_amount || is_steady || 3 * count <= layer.reading.squares) return std::nullopt;
   return commonest;
 }
 

@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "gdl/load.hpp"
 #include "gdl/stratification.hpp"
@@ -35,6 +35,26 @@ Point mirror_of(const Drawing& canvas) {
 }
 
 Point mirrored(Point point, Point mirror) { return {point.x * mirror.x, point.y * mirror.y}; }
+
+/// A head with a point and a colour was meant for a shape, if no rule asks for it.
+void refuse_unknown_shapes(const gdl::Observer& view) {
+  const gdl::Program& program = *view.program;
+  const std::vector<bool> is_used = gdl::suppliers_of(program, view.outputs);
+  for (const gdl::Rule& rule : program.rules) {
+    const gdl::Relation& relation = program.relations[rule.head.relation];
+    const auto is_colour = [&](const gdl::Pattern& argument) {
+      return argument.kind == gdl::Pattern::Kind::ground &&
+             parse_colour(gdl::lower_case(program.terms->text(argument.term)));
+    };
+    if (!is_used[index(rule.head.relation)] && !relation.is_helper &&
+        std::ranges::count(relation.dimensions, 2) > 0 &&
+        std::ranges::any_of(rule.head.arguments, is_colour)) {
+      throw gdl::InputError(gdl::error_at(
+          rule.head.span, fmt::format("`{}` is no shape, and no shape depends on it", relation.name),
+          fmt::format("a view can derive: {}", fmt::join(form_names, ", "))));
+    }
+  }
+}
 
 std::optional<gdl::FamilyId> grid_family(const gdl::Program& subject, const std::string& name) {
   for (const gdl::FamilyId id : subject.declarations.families.ids()) {
@@ -74,6 +94,7 @@ ViewRules::ViewRules(std::shared_ptr<const gdl::Source> source, const gdl::Progr
       observer_(gdl::load_observer(std::move(source), subject, form_names)),
       translate_(*subject.terms, *program().terms),
       evaluator_(program()) {
+  refuse_unknown_shapes(observer_);
   if (observer_.outputs.empty()) {
     throw gdl::InputError(
         gdl::error_at({&program().source()}, "the view draws nothing",

@@ -50,7 +50,7 @@ void paint_large_cells(Image& image, const Cells& cells, const Camera& camera) {
   cells.cells->for_each_word(paint_word, sight);
 }
 
-/// Counts the cells in each pixel of one row of pixels at a time. Words arrive from the top down.
+/// Counts the cells in each pixel, for one row of pixels at a time. Words arrive from the top down.
 class Shader {
  public:
   Shader(Image& image, const Cells& cells, const Camera& camera)
@@ -58,19 +58,16 @@ class Shader {
         camera_(camera),
         colour_(pixel_of(cells.colour)),
         box_(whole_tiles(cells_in(camera.sight(image.size())))),
-        counts_(image.width()) {
-    // A lone cell stays visible, however far away it is.
-    constexpr double faintest = 0.4;
-    for (std::size_t level = 1; level < weights_.size(); ++level) {
-      const double share = static_cast<double>(level - 1) / levels;
-      weights_.at(level) =
-          static_cast<std::uint32_t>(weight_of(cells.colour.alpha) * std::min(1.0, faintest + share));
-    }
+        counts_(image.width()),
+        thinness_(image.width(), static_cast<float>(camera.scale)),
+        opacity_(static_cast<float>(weight_of(cells.colour.alpha))) {
     if (camera.scale < 1 / most_cells_by_column) return;
     columns_.resize(box_.width);
+    sums_.resize(box_.width + 1);
     for (int x = 0; x <= image.width(); ++x) {
       const double edge = camera.to_world({static_cast<double>(x), 0}).x - static_cast<double>(box_.left);
-      edges_.push_back(std::clamp<std::int64_t>(std::llround(edge), 0, box_.width));
+      edges_.push_back(static_cast<int>(std::clamp<std::int64_t>(std::llround(edge), 0, box_.width)));
+      if (x > 0) thinness_[x - 1] = 1 / static_cast<float>(std::max(edges_[x] - edges_[x - 1], 1));
     }
   }
 
@@ -83,62 +80,72 @@ class Shader {
     }
     if (y_ < 0 || y_ >= image_->height()) return;
     is_blank_ = false;
-    for (std::int64_t x = at.x; word != 0; x += 8, word >>= 8U) {
-      // A byte for each of the eight cells.
-      const std::uint64_t bytes =
-          (((((word & 0xFFU) * ones) & 0x8040201008040201U) + (0x7FU * ones)) >> 7U) & ones;
-      if (columns_.empty()) {
-        const double pixel = camera_.to_screen({static_cast<double>(x + 4), 0}).x;
-        if (pixel >= 0 && pixel < image_->width())
-          counts_[static_cast<std::size_t>(pixel)] += (bytes * ones) >> 56U;
-        continue;
-      }
+    if (columns_.empty()) {
+      add_by_eights(at.x, word);
+      return;
+    }
+    std::uint8_t* columns = &columns_[at.x - box_.left];
+    for (int bit = 0; bit < Bitmap::side; bit += 8) {
       std::uint64_t sums = 0;
-      std::memcpy(&sums, &columns_[x - box_.left], sizeof sums);
-      sums += bytes;
-      std::memcpy(&columns_[x - box_.left], &sums, sizeof sums);
+      std::memcpy(&sums, columns + bit, sizeof sums);
+      sums += as_bytes(word >> bit);
+      std::memcpy(columns + bit, &sums, sizeof sums);
     }
   }
 
   void finish_row() {
     if (std::exchange(is_blank_, true)) return;
-    const auto edge = [&](double y) { return std::round(camera_.to_world({0, y}).y); };
-    const double cells_down = std::max(1.0, edge(y_ + 1) - edge(y_));
-    std::uint32_t* row = image_->row(static_cast<std::int64_t>(y_));
-    const auto shade = [&](std::size_t x, std::uint64_t count, float level_per_cell) {
-      const auto level =
-          static_cast<int>(static_cast<float>(static_cast<std::int64_t>(count)) * level_per_cell);
-      row[x] = blend(row[x], colour_, weights_[count == 0 ? 0 : 1 + std::min(level, levels)]);
-    };
-    if (columns_.empty()) {
+    if (!columns_.empty()) {
+      std::inclusive_scan(columns_.begin(), columns_.end(), sums_.begin() + 1, std::plus(), 0);
+      std::ranges::fill(columns_, 0);
       for (std::size_t x = 0; x < counts_.size(); ++x)
-        shade(x, std::exchange(counts_[x], 0), static_cast<float>(levels * camera_.scale / cells_down));
-      return;
+        counts_[x] = static_cast<float>(sums_[edges_[x + 1]] - sums_[edges_[x]]);
     }
-    sums_.resize(columns_.size() + 1);
-    std::inclusive_scan(columns_.begin(), columns_.end(), sums_.begin() + 1, std::plus(), std::uint32_t{0});
-    std::ranges::fill(columns_, 0);
-    const auto per_column = static_cast<float>(levels / cells_down);
-    for (std::size_t x = 0; x < counts_.size(); ++x)
-      shade(x, sums_[edges_[x + 1]] - sums_[edges_[x]],
-            per_column / static_cast<float>(std::max<std::int64_t>(edges_[x + 1] - edges_[x], 1)));
+    const auto edge = [&](double y) { return std::round(camera_.to_world({0, y}).y); };
+    shade(image_->row(static_cast<std::int64_t>(y_)),
+          static_cast<float>(1 / std::max(1.0, edge(y_ + 1) - edge(y_))), colour_, opacity_);
+    std::ranges::fill(counts_, 0);
   }
 
  private:
-  static constexpr int levels = 64;
   static constexpr std::uint64_t ones = 0x0101010101010101U;
-  /// With more cells across a pixel, eight neighbours are counted as one.
+  /// With more cells across a pixel, eight neighbours are counted together.
   static constexpr double most_cells_by_column = 24;
+
+  /// A byte for each of the low eight bits.
+  static std::uint64_t as_bytes(std::uint64_t bits) {
+    return (((((bits & 0xFFU) * ones) & 0x8040201008040201U) + (0x7FU * ones)) >> 7U) & ones;
+  }
+
+  void add_by_eights(std::int64_t x, std::uint64_t word) {
+    for (; word != 0; x += 8, word >>= 8U) {
+      const double pixel = camera_.to_screen({static_cast<double>(x + 4), 0}).x;
+      if (pixel >= 0 && pixel < image_->width())
+        counts_[static_cast<std::size_t>(pixel)] += static_cast<float>((as_bytes(word) * ones) >> 56U);
+    }
+  }
+
+  /// Without a branch, so that it is vectorised.
+  void shade(std::uint32_t* row, float flatness, std::uint32_t colour, float opacity) {
+    constexpr float faintest = 0.4F;  // A lone cell stays visible, however far away it is.
+    const auto full = static_cast<int>(opacity);
+    for (std::size_t x = 0; x < counts_.size(); ++x) {
+      const int cover = static_cast<int>(opacity * (faintest + (counts_[x] * thinness_[x] * flatness)));
+      const int most = counts_[x] != 0 ? full : 0;
+      row[x] = blend(row[x], colour, std::min(cover, most));
+    }
+  }
 
   Image* image_;
   Camera camera_;
   std::uint32_t colour_;
   reasoner::Box box_;
-  std::array<std::uint32_t, levels + 2> weights_{};
-  std::vector<std::uint64_t> counts_;  ///< For each pixel.
+  std::vector<float> counts_;    ///< For each pixel.
+  std::vector<float> thinness_;  ///< For each pixel, one over its columns.
+  float opacity_;
   std::vector<std::uint8_t> columns_;  ///< For each column of cells.
-  std::vector<std::uint32_t> sums_;
-  std::vector<std::int64_t> edges_;  ///< Each pixel's first column.
+  std::vector<int> sums_;
+  std::vector<int> edges_;  ///< Each pixel's first column.
   std::int64_t cell_row_ = INT64_MIN;
   double y_ = -1;
   bool is_blank_ = true;

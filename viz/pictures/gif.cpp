@@ -25,7 +25,7 @@ int squared_distance(GifColorType a, GifColorType b) {
 /// the rest take the nearest. Replaces each count by the colour's number.
 std::vector<GifColorType> choose_palette(absl::flat_hash_map<std::uint32_t, std::size_t>& counts) {
   constexpr std::size_t flat_area = 400;
-  constexpr int near = 150;
+  constexpr int near = 48;
   std::vector<std::pair<std::size_t, std::uint32_t>> commonest;
   commonest.reserve(counts.size());
   for (const auto& [pixel, count] : counts) commonest.emplace_back(count, pixel);

@@ -51,6 +51,8 @@ Scene tween(const Scene& from, const Scene& to, double progress) {
   std::map<std::size_t, Shape> sliding;
   for (auto& [look, changes] : changes_between(from, to)) {
     auto& [gone, come] = changes;
+    // Two texts on top of each other cannot be read.
+    const double arrived = look.kind == Shape::Kind::text ? std::round(eased) : eased;
     std::ranges::sort(gone, {}, [](const auto& entry) { return entry.first->points.front(); });
     // Both lists are in the order of their places, so the parts of a piece that moves as one pair up.
     const bool is_one_for_one = gone.size() == come.size();
@@ -61,7 +63,7 @@ Scene tween(const Scene& from, const Scene& to, double progress) {
       };
       const auto source = is_one_for_one ? gone.begin() : std::ranges::min_element(gone, {}, distance);
       if (source == gone.end() || look.is_fleeting) {
-        shape.colour = shape.colour.faded(eased);
+        shape.colour = shape.colour.faded(arrived);
         continue;
       }
       const Point rest = (1 - eased) * (source->first->points.front() - shape.points.front());
@@ -70,7 +72,7 @@ Scene tween(const Scene& from, const Scene& to, double progress) {
       gone.erase(source);
     }
     for (const auto& [shape, depth] : gone)
-      fading.emplace(depth, *shape)->second.colour = shape->colour.faded(1 - eased);
+      fading.emplace(depth, *shape)->second.colour = shape->colour.faded(1 - arrived);
   }
   for (auto& [depth, shape] : fading | std::views::reverse)
     result.items.emplace(result.items.begin() + static_cast<std::ptrdiff_t>(depth), std::move(shape));

@@ -58,7 +58,10 @@ void GridTools::show_panel() {
 }
 
 void GridTools::use(const Stage::Pointer& pointer) {
-  if (!pointer.is_held) stroke_.reset();
+  if (!pointer.is_held) {
+    stroke_.reset();
+    anchor_.reset();
+  }
   if (!pointer.at || !has_grid()) return;
   const reasoner::Box under = cells_in({*pointer.at, *pointer.at});
   mouse_ = {under.left, under.top};
@@ -70,11 +73,12 @@ void GridTools::use(const Stage::Pointer& pointer) {
     floating_.reset();
   } else if (tool_ == Tool::draw && (pointer.is_pressed || stroke_)) {
     draw_at(mouse_, pointer.is_pressed);
-  } else if (tool_ == Tool::select && pointer.is_held) {
-    if (pointer.is_pressed) anchor_ = mouse_;
-    selection_ = {std::min(anchor_.x, mouse_.x), std::min(anchor_.y, mouse_.y),
-                  std::abs(anchor_.x - mouse_.x) + 1, std::abs(anchor_.y - mouse_.y) + 1};
-    if (anchor_ == mouse_) selection_.reset();
+  } else if (tool_ == Tool::select && (pointer.is_pressed || anchor_)) {
+    const Cell from = anchor_.value_or(mouse_);
+    anchor_ = from;
+    selection_ = {std::min(from.x, mouse_.x), std::min(from.y, mouse_.y), std::abs(from.x - mouse_.x) + 1,
+                  std::abs(from.y - mouse_.y) + 1};
+    if (from == mouse_) selection_.reset();
   }
 }
 

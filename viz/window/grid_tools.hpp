@@ -14,6 +14,7 @@ class GridTools {
   [[nodiscard]] bool takes_the_left_button() const { return has_grid() && (tool_ != Tool::pan || floating_); }
   /// The run waits for a stroke to end.
   [[nodiscard]] bool is_drawing() const { return stroke_.has_value(); }
+  [[nodiscard]] bool has_selection() const { return selection_.has_value(); }
   [[nodiscard]] bool has_overlay() const { return floating_ || selection_; }
   /// The state, cut down to the selection if there is one.
   [[nodiscard]] reasoner::Snapshot selected() const;
@@ -46,7 +47,7 @@ class GridTools {
   std::size_t brush_ = 0;
   reasoner::Cell mouse_;
   std::optional<Stroke> stroke_;
-  reasoner::Cell anchor_;
+  std::optional<reasoner::Cell> anchor_;  ///< Of a selection that is being dragged.
   std::optional<reasoner::Box> selection_;
   std::optional<Floating> floating_;  ///< A pasted pattern, until a click puts it down.
 };

@@ -59,9 +59,10 @@ class RunScreen final : public Screen {
     region("panel", regions.panel, [&] { show_panel(); });
     transport_.show(regions.bar, {run_->first_tick(), run_->tick(), run_->last_tick(), is_playing_,
                                   fmt::format("tick {}", fmt::group_digits(run_->tick()))});
-    dialog_.show(run_->grid() != nullptr
-                     ? "The cells as .rle or .cells, the state as .kif, or a picture as .png, .svg or .pdf"
-                     : "The state as .kif, or a picture as .png, .svg or .pdf",
+    dialog_.show(fmt::format("The {} as {}.kif, or a picture as .png, .svg or .pdf",
+                             tools_.has_selection() ? "selected cells" : "state",
+                             run_->program().declarations.grid ? ".rle, .cells or " : "")
+                     .c_str(),
                  [&](const std::string& path) { save(path); });
     show_scene();
     if (banner(regions.stage, run_->problem())) run_->dismiss_problem();

@@ -116,6 +116,11 @@ void Window::press(const std::string& key) {
 /// Returns whether the event needs a frame to itself: ImGui would miss a press and a release within one.
 bool Window::handle(const SDL_Event& event, Screen& screen) {
   ImGui_ImplSDL2_ProcessEvent(&event);
+  if (event.type == SDL_MOUSEMOTION) mouse_ = {event.motion.x, event.motion.y};
+  if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
+    mouse_ = {event.button.x, event.button.y};
+    buttons_[event.button.button] = event.button.state == SDL_PRESSED;
+  }
   if (event.type == SDL_QUIT) is_closing_ = true;
   if (event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT) press(key_of(event));
   if (event.type == SDL_DROPFILE)
@@ -155,6 +160,22 @@ void Window::scale_text() {
   SDL_SetTextureBlendMode(glyphs_.get(), SDL_BLENDMODE_BLEND);
   SDL_SetTextureScaleMode(glyphs_.get(), SDL_ScaleModeLinear);
   ImGui::GetIO().Fonts->SetTexID(std::bit_cast<ImTextureID>(glyphs_.get()));
+}
+
+void Window::begin_frame() {
+  scale_text();
+  ImGui_ImplSDL2_NewFrame();
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplayFramebufferScale = {font_.second, font_.second};
+#if IMGUI_VERSION_NUM < 18700
+  // This version asks where the mouse is now, which after a slow frame is not where it was clicked.
+  if (SDL_GetMouseFocus() != nullptr)
+    io.MousePos = {static_cast<float>(mouse_.x), static_cast<float>(mouse_.y)};
+  io.MouseDown[ImGuiMouseButton_Left] = buttons_[SDL_BUTTON_LEFT];
+  io.MouseDown[ImGuiMouseButton_Right] = buttons_[SDL_BUTTON_RIGHT];
+  io.MouseDown[ImGuiMouseButton_Middle] = buttons_[SDL_BUTTON_MIDDLE];
+#endif
+  ImGui::NewFrame();
 }
 
 /// Debian 12's ImGui comes without its back end for SDL's renderer.
@@ -205,10 +226,7 @@ void Window::run(Screen& screen) {
 
     SDL_Delay(static_cast<Uint32>(1000 * std::max(0.0, last_frame + shortest_frame - now())));
     const double start = now();
-    scale_text();
-    ImGui_ImplSDL2_NewFrame();
-    ImGui::GetIO().DisplayFramebufferScale = {font_.second, font_.second};
-    ImGui::NewFrame();
+    begin_frame();
     // Time stands still while nothing moves, so that nothing has to catch up.
     const std::optional<double> pause = screen.frame(is_moving ? start - last_frame : 0);
     shows_keys_ = shows_keys_ && list_keys(bindings_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -69,6 +70,7 @@ class Window {
   bool handle(const SDL_Event& event, Screen& screen);
   void press(const std::string& key);
   void scale_text();
+  void begin_frame();
   void render();
 
   Video video_;
@@ -77,6 +79,8 @@ class Window {
   Texture glyphs_;
   std::vector<Binding> bindings_;
   std::pair<float, float> font_;  ///< Its size, and the pixels in a unit.
+  SDL_Point mouse_{};             ///< As of the last event.
+  std::bitset<256> buttons_;
   float text_zoom_ = 1;
   bool shows_keys_ = false;
   bool is_closing_ = false;
