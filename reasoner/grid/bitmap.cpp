@@ -50,6 +50,8 @@ void Bitmap::reserve(std::size_t tiles) {
 void Bitmap::add_aligned_word(Cell at, std::uint64_t word) {
   if (word == 0) return;
   const Cell corner = corner_of(at);
+  // Rows are often written from left to right, through the tiles in the order in which they were made.
+  if (last_written_ + 1 < tiles_.size() && tiles_[last_written_ + 1].corner == corner) ++last_written_;
   if (empty() || tiles_[last_written_].corner != corner) {
     const auto [position, added] = positions_.try_emplace(corner, tiles_.size());
     if (added) tiles_.push_back({.corner = corner});

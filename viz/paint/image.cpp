@@ -1,7 +1,6 @@
 #include "viz/paint/image.hpp"
 
 #include <cstring>
-#include <numeric>
 
 #include "viz/paint/outlines.hpp"
 
@@ -62,8 +61,7 @@ class Shader {
         thinness_(image.width(), static_cast<float>(camera.scale)),
         opacity_(static_cast<float>(weight_of(cells.colour.alpha))) {
     if (camera.scale < 1 / most_cells_by_column) return;
-    columns_.resize(box_.width);
-    sums_.resize(box_.width + 1);
+    columns_.resize(box_.width + sizeof(std::uint64_t));
     for (int x = 0; x <= image.width(); ++x) {
       const double edge = camera.to_world({static_cast<double>(x), 0}).x - static_cast<double>(box_.left);
       edges_.push_back(static_cast<int>(std::clamp<std::int64_t>(std::llround(edge), 0, box_.width)));
@@ -95,12 +93,7 @@ class Shader {
 
   void finish_row() {
     if (std::exchange(is_blank_, true)) return;
-    if (!columns_.empty()) {
-      std::inclusive_scan(columns_.begin(), columns_.end(), sums_.begin() + 1, std::plus(), 0);
-      std::ranges::fill(columns_, 0);
-      for (std::size_t x = 0; x < counts_.size(); ++x)
-        counts_[x] = static_cast<float>(sums_[edges_[x + 1]] - sums_[edges_[x]]);
-    }
+    if (!columns_.empty()) add_up_columns();
     const auto edge = [&](double y) { return std::round(camera_.to_world({0, y}).y); };
     shade(image_->row(static_cast<std::int64_t>(y_)),
           static_cast<float>(1 / std::max(1.0, edge(y_ + 1) - edge(y_))), colour_, opacity_);
@@ -125,6 +118,20 @@ class Shader {
     }
   }
 
+  /// A multiplication adds up eight columns.
+  void add_up_columns() {
+    for (std::size_t x = 0; x < counts_.size(); ++x) {
+      int count = 0;
+      for (int first = edges_[x], end = edges_[x + 1]; first < end; first += 8) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, &columns_[first], sizeof bytes);
+        count += static_cast<int>(((bytes << (8 * std::max(first + 8 - end, 0))) * ones) >> 56U);
+      }
+      counts_[x] = static_cast<float>(count);
+    }
+    std::ranges::fill(columns_, 0);
+  }
+
   /// Without a branch, so that it is vectorised.
   void shade(std::uint32_t* row, float flatness, std::uint32_t colour, float opacity) {
     constexpr float faintest = 0.4F;  // A lone cell stays visible, however far away it is.
@@ -144,8 +151,7 @@ class Shader {
   std::vector<float> thinness_;  ///< For each pixel, one over its columns.
   float opacity_;
   std::vector<std::uint8_t> columns_;  ///< For each column of cells.
-  std::vector<int> sums_;
-  std::vector<int> edges_;  ///< Each pixel's first column.
+  std::vector<int> edges_;             ///< Each pixel's first column.
   std::int64_t cell_row_ = INT64_MIN;
   double y_ = -1;
   bool is_blank_ = true;
