@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,13 @@ struct Measurement {
   std::string signature;  ///< Of the result. A pure speed-up leaves it alone.
 };
 
+/// A library that does the same job in this process.
+struct LinkedPeer {
+  std::string name;
+  double work = 0;
+  std::function<Measurement()> run;
+};
+
 struct Benchmark {
   std::string name;
   double work = 0;  ///< In one run.
@@ -18,9 +26,11 @@ struct Benchmark {
   std::function<Measurement()> run;
   std::string peer_kind;  ///< Empty if no peer does the same job.
   std::function<std::vector<std::string>()> peer_arguments;
+  std::optional<LinkedPeer> linked_peer;
 };
 
 std::vector<Benchmark> simulation_benchmarks();
+std::vector<Benchmark> fuzzy_benchmarks();
 
 /// Runs a program that prints the seconds that it took. Throws std::runtime_error if it does not.
 double time_peer(const std::string& program, const std::vector<std::string>& arguments);

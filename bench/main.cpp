@@ -24,6 +24,12 @@ double best_of(const std::function<double()>& run) {
   return best;
 }
 
+Measurement best_measurement(const std::function<Measurement()>& run) {
+  Measurement last;
+  const double seconds = best_of([&] { return (last = run()).seconds; });
+  return {seconds, last.signature};
+}
+
 std::string rate(double per_second) {
   for (const auto& [size, prefix] : {std::pair(1e9, 'G'), std::pair(1e6, 'M'), std::pair(1e3, 'k')}) {
     if (per_second >= size) return fmt::format("{:.3g} {}", per_second / size, prefix);
@@ -32,12 +38,7 @@ std::string rate(double per_second) {
 }
 
 void report(const Benchmark& benchmark, const std::vector<std::pair<std::string, std::string>>& peers) {
-  std::string signature;
-  const double seconds = best_of([&] {
-    const Measurement measured = benchmark.run();
-    signature = measured.signature;
-    return measured.seconds;
-  });
+  const auto [seconds, signature] = best_measurement(benchmark.run);
   std::cout << fmt::format("{:<34}{:>8} {:<10} {:<26}", benchmark.name, rate(benchmark.work / seconds),
                            benchmark.unit + "/s", signature);
   for (const auto& peer : peers) {
@@ -47,6 +48,12 @@ void report(const Benchmark& benchmark, const std::vector<std::pair<std::string,
     std::cout << fmt::format("  {:.2f} x {} ({})", theirs / seconds,
                              std::filesystem::path(peer.second).filename().string(),
                              rate(benchmark.work / theirs));
+  }
+  if (const std::optional<LinkedPeer>& peer = benchmark.linked_peer) {
+    const Measurement theirs = best_measurement(peer->run);
+    std::cout << fmt::format("  {:.2f} x {} ({}, {})",
+                             (benchmark.work / seconds) / (peer->work / theirs.seconds), peer->name,
+                             rate(peer->work / theirs.seconds), theirs.signature);
   }
   std::cout << '\n' << std::flush;
 }
@@ -66,7 +73,9 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   std::cout << fmt::format("executor {}, threads {}\n", reasoner::default_executor().name, threads);
   tbb::task_arena(threads).execute([&] {
-    for (const Benchmark& benchmark : simulation_benchmarks()) {
+    std::vector<Benchmark> benchmarks = simulation_benchmarks();
+    std::ranges::move(fuzzy_benchmarks(), std::back_inserter(benchmarks));
+    for (const Benchmark& benchmark : benchmarks) {
       if (benchmark.name.find(filter) != std::string::npos) report(benchmark, peers);
     }
   });

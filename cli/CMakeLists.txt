@@ -1,6 +1,9 @@
 ruletick_layer(cli
   check.cpp
   cli.cpp
+  controller_report.cpp
+  convert.cpp
+  eval.cpp
   game_options.cpp
   inspect.cpp
   output.cpp

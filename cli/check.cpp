@@ -5,17 +5,25 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
-#include "gdl/load.hpp"
+#include "sims/fuzzy/controller.hpp"
+#include "sims/fuzzy/coverage.hpp"
 #include "viz/looks/view_rules.hpp"
 
 namespace ruletick::cli {
 namespace {
 
+gdl::Diagnostics check_rules(const std::string& file) {
+  gdl::LoadResult loaded = sims::load_rule_file(file);
+  if (loaded.program && loaded.program->declarations.rule_base)
+    std::ranges::move(sims::check_coverage(*loaded.program), std::back_inserter(loaded.diagnostics));
+  return std::move(loaded.diagnostics);
+}
+
 gdl::Diagnostics check_file(const std::string& file) {
   try {
-    const std::shared_ptr<const gdl::Source> source = gdl::read_source(file);
     const std::filesystem::path subject = viz::subject_file_of(file);
-    if (subject.empty()) return gdl::load_program(source).diagnostics;
+    if (subject.empty()) return check_rules(file);
+    const std::shared_ptr<const gdl::Source> source = gdl::read_source(file);
     const std::shared_ptr<const gdl::Program> rules = gdl::require_program(gdl::read_source(subject));
     const viz::ViewRules view(source, *rules);
     return {};

@@ -9,9 +9,11 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "cli/commands.hpp"
+#include "cli/fuzzy_commands.hpp"
 #include "games/match/perft.hpp"
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
+#include "gdl/fuzzy/rule_base.hpp"
 #include "viz/pictures/picture.hpp"
 #include "viz/window/no_display.hpp"
 
@@ -81,6 +83,8 @@ class CommandLine {
 
     add_view();
     add_run();
+    add_eval();
+    add_convert();
 
     CLI::App* inspect = add("inspect", "Say which path each rule takes, and why not a faster one", inspect_);
     add_simulation(*inspect, inspect_.simulation);
@@ -173,6 +177,50 @@ class CommandLine {
     add_threads(*run);
   }
 
+  void add_eval() {
+    CLI::App* eval = add("eval", "Evaluate a fuzzy rule base", eval_);
+    eval->add_option("FILE", eval_.file, "A controller: .kif, .fis, .fcl or .fll")->required();
+    eval->add_option("INPUT", eval_.inputs, "An input's value")->type_name("NAME=VALUE");
+    CLI::Option* csv =
+        eval->add_option("--csv", eval_.csv, "Evaluate each row of this file, or of standard input for -")
+            ->type_name("ROWS");
+    eval->add_option("--decimal", eval_.decimal, "The rows' decimal mark, where they do not show it")
+        ->check(CLI::IsMember({"point", "comma"}))
+        ->needs(csv);
+    eval->add_flag("--explain", eval_.explain,
+                   "Show the memberships, the rules' strengths and the defuzzification")
+        ->excludes(csv);
+    const auto add_search = [&](const char* name, std::optional<std::string>& output,
+                                const char* description) {
+      return eval
+          ->add_option_function<std::string>(
+              name, [&output](const std::string& word) { output = word; }, description)
+          ->expected(0, 1)
+          ->type_name("[OUTPUT]")
+          ->excludes(csv);
+    };
+    add_search("--minimize", eval_.minimize,
+               "Search the inputs that are not given for an output's least value")
+        ->excludes(add_search("--maximize", eval_.maximize, "Search them for its greatest value"));
+    eval->add_option("--resolution", eval_.resolution,
+                     "Sample each output at so many points, as MATLAB does at 101; exact by default")
+        ->transform(whole_number(2, fuzzy::max_resolution));
+    add_parameters(*eval, eval_.parameters);
+    add_engine(*eval, eval_.engine, "Compiled by default");
+    eval->add_flag("--json", eval_.json, "Print the result as JSON")->excludes(csv);
+  }
+
+  void add_convert() {
+    CLI::App* convert =
+        add("convert", "Write a .fis, .fcl or .fll controller as .kif, or any as .fis", convert_);
+    convert->add_option("FILE", convert_.file, "The controller")->required();
+    convert->add_option("OUTPUT,--output", convert_.output, "A .kif or .fis file; standard output by default")
+        ->type_name("FILE");
+    convert->add_option("--format", convert_.format, "What to write, whatever the extension")
+        ->check(CLI::IsMember({"kif", "fis"}));
+    add_parameters(*convert, convert_.parameters);
+  }
+
   static void add_simulation(CLI::App& command, SimulationOptions& options) {
     command.add_option("FILE", options.file, "A rule file, or a pattern")->required();
     add_parameters(command, options.parameters);
@@ -245,6 +293,8 @@ class CommandLine {
   PerftCommand perft_;
   ViewCommand view_;
   RunCommand run_;
+  EvalCommand eval_;
+  ConvertCommand convert_;
   InspectCommand inspect_;
   int threads_ = most_threads;
   std::function<Status(const Console&)> chosen_;

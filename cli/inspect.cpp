@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/controller_report.hpp"
 #include "cli/game_options.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
@@ -110,10 +111,17 @@ Json report_json(const Report& report) {
 }  // namespace
 
 Status InspectCommand::run(const Console& console) const {
+  const gdl::Settings settings = settings_of(simulation.parameters);
   std::shared_ptr<const gdl::Program> program =
-      sims::load_rules(simulation.file, settings_of(simulation.parameters), console.library / "sims");
+      sims::is_foreign_controller(simulation.file)
+          ? nullptr
+          : sims::load_rules(simulation.file, settings, console.library / "sims");
   Report report;
-  if (program->declarations.is_simulation) {
+  if (!program || sims::is_controller(*program)) {
+    report.kernels = describe_paths(open_controller(simulation.file, settings, {}, console));
+    if (!json) *console.out << absl::StrJoin(report.kernels, "\n") << '\n';
+    if (!json) return Status::success;
+  } else if (program->declarations.is_simulation) {
     const sims::World world = open_world(simulation, 0, console);
     program = world.program;
     const reasoner::Simulation running(program, world.start, 0, reasoner::default_executor());

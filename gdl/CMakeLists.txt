@@ -14,6 +14,17 @@ ruletick_layer(gdl
   extensions/vector_arithmetic.cpp
   extensions/vectors.cpp
   function.cpp
+  fuzzy/aggregated_set.cpp
+  fuzzy/calculus.cpp
+  fuzzy/closed_form.cpp
+  fuzzy/inverse.cpp
+  fuzzy/linear_form.cpp
+  fuzzy/number.cpp
+  fuzzy/output_sets.cpp
+  fuzzy/reader.cpp
+  fuzzy/rewriter.cpp
+  fuzzy/rule_base.cpp
+  fuzzy/shape.cpp
   load.cpp
   observer.cpp
   parser.cpp
@@ -24,8 +35,8 @@ ruletick_layer(gdl
   term.cpp
   translation.cpp)
 target_link_libraries(ruletick_gdl
-  PUBLIC absl::flat_hash_map absl::flat_hash_set fmt::fmt
-  PRIVATE absl::cleanup absl::strings Boost::headers)
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::function_ref fmt::fmt
+  PRIVATE absl::cleanup absl::inlined_vector absl::strings Boost::headers)
 
 # Kernels round after each operation, and must give the same bits.
-set_source_files_properties(function.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+target_compile_options(ruletick_gdl PRIVATE -ffp-contract=off)

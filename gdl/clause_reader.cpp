@@ -55,15 +55,23 @@ void Application::require(std::size_t least, std::size_t most, std::string_view 
                form.empty() ? "" : fmt::format("write `{}`, and check the parentheses around it", form)));
 }
 
+std::string first_word(const Expression& expression) {
+  return expression.items.empty() ? std::string() : lower_case(expression.items.front().span.text());
+}
+
 ClauseReader::ClauseReader(TermPool& terms, Description& description)
     : terms_(&terms), description_(&description) {
   for (const Keyword& word : keywords)
     description.relations.add({.name = std::string(word.name), .arity = word.arity});
 }
 
-Clause ClauseReader::clause(const Expression& sentence) {
+void ClauseReader::start_clause() {
   variables_.clear();
   names_.clear();
+}
+
+Clause ClauseReader::clause(const Expression& sentence) {
+  start_clause();
   const Application rule(sentence);
   if (rule.name.text() != "<=") return {.head = head(sentence), .variables = names_};
   if (rule.arguments.empty()) throw InputError(error_at(sentence.span, "this rule has no head"));

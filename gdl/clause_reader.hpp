@@ -22,6 +22,9 @@ struct Application {
   void require(std::size_t least, std::size_t most, std::string_view form) const;
 };
 
+/// The first item of a list, in lower case. Empty for a word.
+std::string first_word(const Expression& expression);
+
 /// Reads sentences of plain GDL into a description.
 class ClauseReader {
  public:
@@ -34,6 +37,7 @@ class ClauseReader {
   virtual void read(const Expression& sentence) { description_->clauses.push_back(clause(sentence)); }
 
  protected:
+  void start_clause();
   Clause clause(const Expression& sentence);
   virtual Atom head(const Expression& expression);
   virtual Formula formula(const Expression& expression, bool negated);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "gdl/source.hpp"
 #include "gdl/term.hpp"
 #include "gdl/topology.hpp"
+
+namespace ruletick::fuzzy {
+struct RuleBase;
+}
 
 namespace ruletick::gdl {
 
@@ -47,9 +52,10 @@ struct Declarations {
   std::vector<Axis> space;
   std::filesystem::path pattern;  ///< To start from, unless the user gives another. May be empty.
   std::optional<double> ticks_per_second;
-  IdVector<FamilyId, Family> families;  ///< First those that `grid` lists, in its order.
-  std::optional<RelationId> cell;       ///< The grid's points.
-  std::optional<RelationId> chance;     ///< One number, which the seed and the tick decide.
+  IdVector<FamilyId, Family> families;               ///< First those that `grid` lists, in its order.
+  std::optional<RelationId> cell;                    ///< The grid's points.
+  std::optional<RelationId> chance;                  ///< One number, which the seed and the tick decide.
+  std::shared_ptr<const fuzzy::RuleBase> rule_base;  ///< If it says `(use fuzzy)`.
 
   /// Of the grid; unbounded if there is none.
   [[nodiscard]] GridAxes axes() const { return grid.value_or(GridAxes{}); }
@@ -60,6 +66,7 @@ struct Declarations {
 struct Settings {
   std::vector<std::pair<std::string, std::string>> parameters;  ///< Names, and values as text.
   std::optional<GridAxes> grid;
+  std::optional<std::size_t> resolution;  ///< Sample fuzzy sets at so many points, instead of being exact.
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };

@@ -35,6 +35,7 @@ std::string render_all(const Diagnostics& diagnostics) {
 }  // namespace
 
 Place place_of(Span span) {
+  span = span.source->origin_of(span);
   const Source& source = *span.source;
   const std::size_t line = source.line_of(span.begin);
   const std::string_view text = source.line_text(line);

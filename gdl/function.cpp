@@ -43,6 +43,8 @@ double apply(Function function, double a, double b) {
     case Function::arc_tangent: return std::atan2(a + 0.0, b + 0.0);  // Terms have no negative zero.
     case Function::hyperbolic_tangent: return std::tanh(a);
     case Function::mix: return mix_bits(a, b);
+    case Function::within: return b < 0 ? std::numeric_limits<double>::quiet_NaN() : a;
+    case Function::step:
     case Function::less: return a < b ? 1 : 0;
     case Function::less_or_equal: return a <= b ? 1 : 0;
     default: return std::numeric_limits<double>::quiet_NaN();
@@ -56,6 +58,7 @@ const char* explain_failure(Function function, bool last_is_zero) {
   if (function == Function::logarithm) return "only a number above 0 has a logarithm";
   if (function == Function::arc_sine || function == Function::arc_cosine)
     return "a sine or cosine lies from -1 to 1";
+  if (function == Function::within) return "this input is given a value outside its range";
   if (function == Function::power) return "this power is not a finite number";
   return "the result is too large for a number";
 }

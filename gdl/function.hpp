@@ -30,7 +30,9 @@ enum class Function : std::uint8_t {
   arc_cosine,
   arc_tangent,
   hyperbolic_tangent,
-  mix,  ///< A number in [0, 1) that looks independent of both operands.
+  mix,     ///< A number in [0, 1) that looks independent of both operands.
+  step,    ///< 1 if the first operand is less than the second, or else 0.
+  within,  ///< The first operand, unless the second, its margin in some range, is negative.
   // Tests, which have no result.
   less,
   less_or_equal,

@@ -90,10 +90,13 @@ enum class Level : std::uint8_t { constant, state, move };
 /// One name at one arity.
 struct Relation {
   std::string name;
-  std::size_t arity = 0;   ///< In columns: a vector has one for each component.
-  std::size_t inputs = 0;  ///< The leading columns that a caller must supply. Only helpers have any.
-  bool is_helper = false;  ///< It stands for a part of a rule.
-  bool is_given = false;   ///< Its facts are a simulation's state, or change with it.
+  std::size_t arity = 0;    ///< In columns: a vector has one for each component.
+  std::size_t inputs = 0;   ///< The leading columns that a caller must supply. Only helpers have any.
+  bool is_helper = false;   ///< It stands for a part of a rule.
+  bool is_given = false;    ///< Its facts are a simulation's state, or change with it.
+  bool is_ordered = false;  ///< Its rules' bodies run in the order in which they stand.
+  /// Instead of rules: the number in its last column, if there is a fact for these inputs.
+  std::function<std::optional<double>(std::span<const double>)> routine;
   /// With the extensions: the dimension of each argument, 0 for what is no vector.
   std::vector<std::size_t> dimensions;
   std::vector<bool> numeric;  ///< With the extensions: whether each column holds only numbers.

@@ -19,6 +19,16 @@ Source::Source(std::string name, std::string text)
   }
 }
 
+Source::Source(std::shared_ptr<const Source> original, std::string text, std::vector<Span> origins)
+    : Source(original->name(), std::move(text)) {
+  original_ = std::move(original);
+  origins_ = std::move(origins);
+}
+
+Span Source::origin_of(Span part) const {
+  return origins_.empty() ? part : origins_[std::min(line_of(part.begin), origins_.size()) - 1];
+}
+
 std::size_t Source::line_of(std::size_t offset) const {
   return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
 }

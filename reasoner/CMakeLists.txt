@@ -45,6 +45,8 @@ ruletick_layer(reasoner
   kernel/portable.cpp
   kernel/schedule.cpp
   paths.cpp
+  samples/sample_kernel.cpp
+  samples/sampler.cpp
   simulation/agent_store.cpp
   simulation/census.cpp
   simulation/facts.cpp

@@ -1,4 +1,21 @@
 ruletick_layer(sims
+  fuzzy/controller.cpp
+  fuzzy/explanation.cpp
+  fuzzy/coverage.cpp
+  fuzzy/probes.cpp
+  fuzzy/search.cpp
+  fuzzy/typed_number.cpp
+  fuzzy/csv_reader.cpp
+  fuzzy/csv_evaluation.cpp
+  fuzzy_formats/fcl.cpp
+  fuzzy_formats/fis.cpp
+  fuzzy_formats/fis_writer.cpp
+  fuzzy_formats/fll.cpp
+  fuzzy_formats/vocabulary.cpp
+  fuzzy_formats/fuzzylite.cpp
+  fuzzy_formats/infix.cpp
+  fuzzy_formats/tokens.cpp
+  fuzzy_formats/translation.cpp
   patterns/canvas.cpp
   patterns/classroom.cpp
   patterns/lines.cpp

@@ -9,6 +9,11 @@ add_executable(ruletick_tests
   choice_test.cpp
   command_line_test.cpp
   extensions_test.cpp
+  fuzzy_csv_test.cpp
+  fuzzy_examples_test.cpp
+  fuzzy_formats_test.cpp
+  fuzzy_inference_test.cpp
+  fuzzy_random_test.cpp
   kernel_test.cpp
   numerics_test.cpp
   pattern_test.cpp

@@ -11,7 +11,7 @@
 #include "sims/run/fluents.hpp"
 #include "sims/trace/replay.hpp"
 #include "sims/trace/trace_writer.hpp"
-#include "support/fixtures.hpp"
+#include "support/controllers.hpp"
 #include "support/simulations.hpp"
 
 namespace ruletick::testing {
@@ -26,6 +26,7 @@ sims::World small_world(const std::string& name) {
       {"flocking", {{"boids", "60"}, {"size", "58"}}},
       {"forest_fire", {{"width", "37"}, {"height", "21"}, {"lightning", "0.002"}, {"growth", "0.05"}}},
       {"larger_than_life", {{"side", "30"}}},
+      {"pendulum", {{"carts", "11"}, {"start_angle", "1"}}},
       {"predator_prey", {{"rabbits", "60"}, {"foxes", "8"}, {"size", "50"}, {"well_fed", "50"}}}};
   return bundled_world(name, smaller.contains(name) ? smaller.at(name) : Parameters());
 }
@@ -58,8 +59,11 @@ TEST_P(SimContract, RenamingEverySymbolKeepsPathsAndResult) {
       "true|next|cell|not|or|distinct|"
       "count|sum|mean|argmin|range|member|list|vec|if|random|fresh|min|max|mod|clamp|floor|round|sin|cos|pi|["
       "xy]_of|length|unit|limit|offset|"
-      "distance|confine|dot");
-  const std::string text = std::regex_replace(text_of("sims/" + GetParam() + ".kif"), std::regex(";.*"), "");
+      "distance|confine|dot|abs|fuzzy|input|output|term|is|weight|value|clamped|ramp|triangle");
+  std::string text = text_of("sims/" + GetParam() + ".kif");
+  for (std::smatch file; std::regex_search(text, file, std::regex(R"(\(include (\S+)\))"));)
+    text.replace(file.position(), file.length(), text_of("sims/" + file.str(1)));
+  text = std::regex_replace(text, std::regex(";.*"), "");
   const std::regex word("[a-z_]+");
   std::string renamed;
   std::string rest;
@@ -98,7 +102,7 @@ TEST_P(SimContract, ATraceReplaysOnTheOtherEngine) {
   EXPECT_TRUE(replayed == lines);
 }
 
-INSTANTIATE_TEST_SUITE_P(Bundled, SimContract, ::testing::ValuesIn(files_in("sims", ".kif")),
+INSTANTIATE_TEST_SUITE_P(Bundled, SimContract, ::testing::ValuesIn(bundled_names(false)),
                          [](const auto& test) { return test.param; });
 
 sims::World life_soup(std::int64_t side, std::optional<gdl::GridAxes> grid) {

@@ -11,14 +11,20 @@
 
 #include "gdl/extensions/builtins.hpp"
 #include "gdl/extensions/extended_reader.hpp"
+#include "gdl/fuzzy/rewriter.hpp"
 
 namespace ruletick::gdl {
 namespace {
 
 constexpr std::size_t max_included_files = 1000;
 
-std::string first_word(const Expression& sentence) {
-  return sentence.items.empty() ? std::string() : lower_case(sentence.items.front().span.text());
+bool says_use(const Expression& sentence, std::string_view what) {
+  return first_word(sentence) == "use" && sentence.items.size() == 2 &&
+         lower_case(sentence.items[1].span.text()) == what;
+}
+
+bool switches_on(const Expression& sentence) {
+  return says_use(sentence, "extensions") || says_use(sentence, "fuzzy");
 }
 
 /// A path is relative to the file that names it, and may stand in quotes.
@@ -49,7 +55,12 @@ class DeclarationReader {
     reader_ = &reader;
     // Names first, so that a file may use them before it defines them.
     for_each_sentence([&](const Expression& sentence) { add_name(sentence); });
-    for_each_sentence([&](const Expression& sentence) { read(sentence); });
+    const bool is_fuzzy =
+        std::ranges::any_of(sentences_, [](const Expression& e) { return says_use(e, "fuzzy"); });
+    if (is_fuzzy) read_rule_base();
+    for_each_sentence([&](const Expression& sentence) {
+      if (!is_fuzzy || !fuzzy::is_fuzzy(sentence)) read(sentence);
+    });
     declared().chance = reader.chance();
     report_unknown_settings(main);
   }
@@ -95,6 +106,19 @@ class DeclarationReader {
     }
   }
 
+  void read_rule_base() {
+    const std::size_t faults = diagnostics_->size();
+    fuzzy::Draft draft = fuzzy::read_rule_base(sentences_, *reader_, *terms_, *diagnostics_);
+    if (diagnostics_->size() != faults) return;
+    draft.base.resolution = settings_->resolution;
+    try {
+      declared().rule_base = fuzzy::rewrite(std::move(draft), *reader_, *description_);
+    } catch (const InputError& error) {
+      diagnostics_->push_back(error.diagnostics().front());
+      description_->clauses.clear();
+    }
+  }
+
   void add_name(const Expression& sentence) {
     const std::string word = first_word(sentence);
     if (word == "define") {
@@ -132,8 +156,8 @@ class DeclarationReader {
   void read(const Expression& sentence) {
     const std::string word = first_word(sentence);
     if (word == "use") {
-      if (sentence.items.size() != 2 || lower_case(sentence.items[1].span.text()) != "extensions")
-        throw InputError(error_at(sentence.span, "the only thing to use is `extensions`"));
+      if (!switches_on(sentence))
+        throw InputError(error_at(sentence.span, "the only things to use are `extensions` and `fuzzy`"));
     } else if (word == "parameter") {
       read_parameter(sentence);
     } else if (word == "grid" || word == "space" || word == "pattern" || word == "ticks_per_second") {
@@ -275,10 +299,7 @@ class DeclarationReader {
 }  // namespace
 
 bool uses_extensions(const std::vector<Expression>& sentences) {
-  return std::ranges::any_of(sentences, [](const Expression& sentence) {
-    return first_word(sentence) == "use" && sentence.items.size() == 2 &&
-           lower_case(sentence.items[1].span.text()) == "extensions";
-  });
+  return std::ranges::any_of(sentences, switches_on);
 }
 
 void read_with_extensions(std::vector<Expression> sentences, const Settings& settings, TermPool& terms,

@@ -54,12 +54,27 @@ Term ExtendedReader::constant(const Expression& expression) {
 }
 
 void ExtendedReader::read(const Expression& sentence) {
+  add([&] { return clause(sentence); });
+}
+
+void ExtendedReader::add_clause(Span span, const std::function<Atom(const Emitter&)>& write) {
+  start_clause();
+  add([&] { return Clause{.head = write({&names_, &pending_, span})}; });
+}
+
+void ExtendedReader::add(const std::function<Clause()>& read) {
   pending_.clear();
   helpers_.clear();
   expansions_ = 0;
-  Clause result = clause(sentence);
+  Clause result = read();
   for (Literal& literal : pending_) result.body.parts.push_back(Formula::of(std::move(literal)));
   finish(std::move(result));
+}
+
+Pattern ExtendedReader::value_of(const Expression& expression, const Meaning& words) {
+  const absl::Cleanup restore = [&, outer = std::exchange(functions_, words)] { functions_ = outer; };
+  expansions_ = 0;
+  return pattern(expression);
 }
 
 Atom ExtendedReader::head(const Expression& expression) {
@@ -204,7 +219,11 @@ Pattern ExtendedReader::pattern(const Expression& expression) {
     throw InputError(error_at(
         expression.span, fmt::format("`{}` is not an argument of this definition", expression.span.text())));
   }
-  if (expression.is_variable()) return ClauseReader::pattern(expression);
+  if (auto meaning = functions_ ? functions_(expression, emitter(expression)) : std::nullopt) return *meaning;
+  return expression.is_variable() ? ClauseReader::pattern(expression) : application_of(expression);
+}
+
+Pattern ExtendedReader::application_of(const Expression& expression) {
   if (const std::optional<Term> number = read_number(expression)) return {.term = *number};
   const Application application(expression);
   const std::string name = application.lower_name();

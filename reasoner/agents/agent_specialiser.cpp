@@ -109,38 +109,6 @@ void AgentSpecialiser::leave_rule(gdl::RuleId rule, Expansion& expansion, const 
   }
 }
 
-/// Cases that exclude each other become one, or k choices in a body would make 2^k cases.
-void AgentSpecialiser::merge(std::vector<Case>& cases) {
-  std::vector<Case> merged;
-  Signals guards;
-  for (const Case& each : cases) {
-    const bool joins =
-        !merged.empty() && merged.back().scope == each.scope &&
-        std::ranges::all_of(guards, [&](Signal guard) { return circuit_->are_exclusive(guard, each.guard); });
-    if (!joins) {
-      merged.push_back(each);
-      guards = {each.guard};
-      continue;
-    }
-    guards.push_back(each.guard);
-    merged.back() = select(each.guard, each, merged.back());
-  }
-  cases = std::move(merged);
-}
-
-Case AgentSpecialiser::select(Signal condition, const Case& then, const Case& otherwise) {
-  Case result{.guard = circuit_->either(then.guard, otherwise.guard),
-              .scope = otherwise.scope,
-              .values = otherwise.values};
-  for (std::size_t i = 0; i < result.values.size(); ++i) {
-    if (then.values[i] == otherwise.values[i]) continue;
-    const Word a = word(then.values[i]);
-    const Word b = word(otherwise.values[i]);
-    result.values[i] = Word{circuit_->choose(condition, a.signal, b.signal), a.is_number && b.is_number};
-  }
-  return result;
-}
-
 AgentRules::Accumulator AgentSpecialiser::start_accumulator(FamilyId over, Signal guard) {
   return {.over = over,
           .guard = guard,

@@ -20,13 +20,12 @@ class AgentSpecialiser final : public Specialiser {
   std::vector<Case> fold(const Call& call, std::vector<Case> facts) override;
   Expansion ask(const Call& call) override;
   void leave_rule(gdl::RuleId rule, Expansion& expansion, const Scope& outer) override;
-  void merge(std::vector<Case>& cases) override;
+  void merge(std::vector<Case>& cases) override { merge_exclusive(cases); }
 
   bool has_identity(const Case& each, FamilyId family, Signal AgentRules::Column::* which);
   bool is_about_other(const std::optional<Symbolic>& value);
   void require_own_loop(const Case& each);
   Signal total_in_loop(FamilyId over, Signal guard, std::optional<Signal> value = std::nullopt);
-  Case select(Signal condition, const Case& then, const Case& otherwise);
   AgentRules::Accumulator start_accumulator(FamilyId over, Signal guard);
   Case sum(const Call& call, const std::vector<Case>& facts);
   Case least(const Call& call, std::vector<Case> facts);

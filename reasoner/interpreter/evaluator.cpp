@@ -58,6 +58,13 @@ void fold(const gdl::Literal& literal, std::span<const Term> key, const Table& f
   results.append(result);
 }
 
+void run_routine(const gdl::Relation& relation, std::span<const Term> inputs, Table& facts) {
+  std::vector<double> numbers(inputs.size());
+  std::ranges::transform(inputs, numbers.begin(), &Term::number);
+  const std::optional<double> result = relation.routine(numbers);
+  if (result) facts.insert([&](std::size_t i) { return i < inputs.size() ? inputs[i] : Term(*result); });
+}
+
 }  // namespace
 
 Evaluator::Evaluator(const gdl::Program& program, Demand demand, Providers providers)
@@ -70,7 +77,7 @@ Evaluator::Evaluator(const gdl::Program& program, Demand demand, Providers provi
     const gdl::Relation& relation = program.relations[id];
     Table& table = *listed_.emplace_back(std::make_unique<Table>(relation.arity));
     if (relation.is_given || id == gdl::keyword::truth || id == gdl::keyword::does) given_.push_back(&table);
-    bool only_facts = !providers_.contains(id);
+    bool only_facts = !providers_.contains(id) && !relation.routine;
     for (const gdl::RuleId rule_id : relation.rules) {
       const gdl::Rule& rule = program.rules[rule_id];
       if (is_fact(rule)) table.insert([&](std::size_t i) { return rule.head.arguments[i].term; });
@@ -173,10 +180,19 @@ const Procedure& Evaluator::procedure(RelationId relation, Adornment adornment) 
 
   const bool recursive = program_->strata[declared.stratum].recursive;
   Component* component = recursive ? plans.recursive[declared.stratum] : nullptr;
-  if (component == nullptr) component = &plans.add_component(declared.level, recursive);
+  // A simulation asks a helper about new numbers in every tick, and the answers must not pile up.
+  const bool forgets = declared.inputs != 0 && program_->declarations.is_simulation;
+  if (component == nullptr)
+    component =
+        &plans.add_component(std::max(declared.level, forgets ? Level::state : Level::constant), recursive);
   if (recursive) plans.recursive[declared.stratum] = component;
-  result = component->add_procedure(std::popcount(index(adornment)), declared.arity);
-  if (const auto provider = providers_.find(relation); provider != providers_.end()) {
+  result = component->add_procedure(declared.routine ? declared.inputs : std::popcount(index(adornment)),
+                                    declared.arity);
+  if (declared.routine) {
+    component->set_oracle(*result.demand, [&declared, &facts = *result.answers](std::span<const Term> key) {
+      run_routine(declared, key, facts);
+    });
+  } else if (const auto provider = providers_.find(relation); provider != providers_.end()) {
     component->set_oracle(*result.demand, [&find = provider->second.find, &facts = *result.answers](
                                               std::span<const Term> key) { find(key, facts); });
   } else {
@@ -262,7 +278,11 @@ void Evaluator::add_call(const Planner::Call& call, JoinBuilder& builder) {
   if (table == nullptr) {
     const Procedure& callee =
         folds ? folding(literal, call.adornment) : procedure(literal.atom.relation, call.adornment);
-    builder.call(callee, supplied(call.adornment, literal.atom.arguments));
+    if (program_->relations[literal.atom.relation].routine) {
+      builder.call(callee, literal.inputs());  // They may be more than an adornment has bits.
+    } else {
+      builder.call(callee, supplied(call.adornment, literal.atom.arguments));
+    }
     table = callee.answers;
   }
   if (literal.supplies()) {

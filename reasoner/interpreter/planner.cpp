@@ -131,8 +131,15 @@ std::vector<Pattern> supplied(Adornment adornment, std::span<const Pattern> argu
 Planner::Plan Planner::plan(const gdl::Rule& rule, Adornment head) {
   VariableSet bound(rule.variables.size());
   gdl::add_variables(supplied(head, rule.head.arguments), bound);
-  return order(rule.body, bound, program_->relations[rule.head.relation].stratum,
-               head == Adornment::whole ? 1 : demands_per_state);
+  const gdl::Relation& relation = program_->relations[rule.head.relation];
+  if (!relation.is_ordered)
+    return order(rule.body, bound, relation.stratum, head == Adornment::whole ? 1 : demands_per_state);
+  Plan plan{.total = {.rows = 1, .cost = 1}};
+  for (const Literal& literal : rule.body) {
+    plan.total.cost += plan.calls.emplace_back(access(literal, bound, 1)).estimate.cost;
+    gdl::add_variables(literal.atom.arguments, bound);
+  }
+  return plan;
 }
 
 Planner::Plan Planner::plan(std::span<const Literal> body, const VariableSet& bound) {
@@ -195,6 +202,8 @@ Planner::Call Planner::access(const Literal& literal, const VariableSet& bound, 
   const bool is_test = gdl::all_bound(atom.arguments, bound);
   if (!literal.has_relation())
     return {.literal = &literal, .estimate = {.rows = is_test ? test_passes : values_of(literal), .cost = 0}};
+  if (program_->relations[atom.relation].routine)
+    return {.literal = &literal, .estimate = {.rows = 1, .cost = cost_of_a_demand}};
   if (const auto provider = providers_->find(atom.relation); provider != providers_->end()) {
     const std::size_t key = provider->second.key_columns;
     const bool has_key = gdl::all_bound(std::span(atom.arguments).first(key), bound);

@@ -107,6 +107,10 @@ Signal Numerics::apply(gdl::Function function, Signal a, Signal b) {
     }
     case F::mix:
       return mix(a, normalised(b));
+    case F::step:
+      return both(less(a, b), number(1));
+    case F::within:
+      return either(a, less(b, never));  // All ones are a NaN.
     case F::less:
       return less(a, b);
     case F::less_or_equal:

@@ -62,6 +62,7 @@ Expansion Specialiser::expand(gdl::RuleId id, const Symbolics& arguments, const 
 /// with the most of their key first, and among agents the one that the head is about.
 const Literal* Specialiser::choose(const gdl::Rule& rule, std::span<const Literal* const> remaining,
                                    const Case& state) {
+  if (program_->relations[rule.head.relation].is_ordered) return remaining.front();
   const auto invertible =
       std::ranges::find_if(remaining, [&](const Literal* l) { return invert(*l, state).has_value(); });
   if (invertible != remaining.end()) return *invertible;
@@ -170,6 +171,7 @@ Expansion Specialiser::inline_rules(const Call& call) {
   const gdl::Relation& relation = program_->relations[literal.atom.relation];
   at_ = literal.atom.span;
   if (bulk_.contains(literal.atom.relation)) return {.cases = read(call)};
+  if (relation.routine) return {.cases = call_routine(call)};
   if (relation.is_given || literal.atom.relation == program_->declarations.cell)
     unsupported(fmt::format("`{}` is not stored in lanes", relation.name));
   if (program_->strata[relation.stratum].recursive)
@@ -262,6 +264,42 @@ Expansion Specialiser::ask(const Call& call) {
     }
   }
   merge(result.cases);
+  return result;
+}
+
+std::vector<Case> Specialiser::call_routine(const Call& call) {
+  unsupported(
+      fmt::format("`{}` is not plain arithmetic", program_->relations[call.literal->atom.relation].name));
+}
+
+void Specialiser::merge_exclusive(std::vector<Case>& cases) {
+  std::vector<Case> merged;
+  Signals guards;
+  for (const Case& each : cases) {
+    const bool joins =
+        !merged.empty() && merged.back().scope == each.scope &&
+        std::ranges::all_of(guards, [&](Signal guard) { return circuit_->are_exclusive(guard, each.guard); });
+    if (!joins) {
+      merged.push_back(each);
+      guards = {each.guard};
+      continue;
+    }
+    guards.push_back(each.guard);
+    merged.back() = select(each.guard, each, merged.back());
+  }
+  cases = std::move(merged);
+}
+
+Case Specialiser::select(Signal condition, const Case& then, const Case& otherwise) {
+  Case result{.guard = circuit_->either(then.guard, otherwise.guard),
+              .scope = otherwise.scope,
+              .values = otherwise.values};
+  for (std::size_t i = 0; i < result.values.size(); ++i) {
+    if (then.values[i] == otherwise.values[i]) continue;
+    const Word a = word(then.values[i]);
+    const Word b = word(otherwise.values[i]);
+    result.values[i] = Word{circuit_->choose(condition, a.signal, b.signal), a.is_number && b.is_number};
+  }
   return result;
 }
 

@@ -46,6 +46,10 @@ class Specialiser : public Algebra {
   /// If all values after the keys are constants, narrows the guards so that only the least row holds.
   bool least_of_constants(std::vector<Case>& cases, std::size_t keys);
 
+  /// Cases that exclude each other become one, or k choices in a body would make 2^k cases.
+  void merge_exclusive(std::vector<Case>& cases);
+  Case select(Signal condition, const Case& then, const Case& otherwise);
+
   virtual std::vector<Case> read(const Call& call) = 0;
   /// `facts` are the helper's. Returns the literal's cases.
   virtual std::vector<Case> fold(const Call& call, std::vector<Case> facts) = 0;
@@ -53,6 +57,8 @@ class Specialiser : public Algebra {
   virtual Expansion ask(const Call& call);
   /// Sees a rule's cases before its caller, whose scope is `outer`, does.
   virtual void leave_rule(gdl::RuleId rule, Expansion& expansion, const Scope& outer) = 0;
+  /// For a relation that has a routine instead of rules.
+  virtual std::vector<Case> call_routine(const Call& call);
   /// May join cases of one relation.
   virtual void merge(std::vector<Case>& /*cases*/) {}
 
