@@ -1,6 +1,7 @@
 set(window_sources window/no_windows.cpp)
 if(RULETICK_WINDOW)
   set(window_sources
+    window/controller_screen.cpp
     window/grid_tools.cpp
     window/match_screen.cpp
     window/run_panels.cpp
@@ -13,6 +14,12 @@ if(RULETICK_WINDOW)
 endif()
 
 ruletick_layer(viz
+  charts/axes.cpp
+  charts/controller_look.cpp
+  charts/rules_chart.cpp
+  charts/sets_chart.cpp
+  charts/slice_charts.cpp
+  charts/surface_chart.cpp
   live/editing.cpp
   live/file_watch.cpp
   live/history.cpp
@@ -30,6 +37,7 @@ ruletick_layer(viz
   paint/image.cpp
   paint/outlines.cpp
   paint/painter.cpp
+  pictures/chart_pictures.cpp
   pictures/gif.cpp
   pictures/match_pictures.cpp
   pictures/picture.cpp

@@ -121,9 +121,9 @@ ViewRules::ViewRules(std::shared_ptr<const gdl::Source> source, const gdl::Progr
   reasoner::give_chance(program(), evaluator_, 0, 0);
 }
 
-std::vector<std::string> ViewRules::files() const {
+std::vector<std::string> files_of(const gdl::Program& program) {
   std::vector<std::string> names;
-  for (const auto& source : program().sources) names.push_back(source->name());
+  for (const auto& source : program.sources) names.push_back(source->name());
   return names;
 }
 

@@ -26,6 +26,9 @@ std::filesystem::path subject_file_of(const std::filesystem::path& view);
 /// The rule file's name, for a scene that has no title of its own.
 std::string title_of(const gdl::Program& subject);
 
+/// The names of its sources.
+std::vector<std::string> files_of(const gdl::Program& program);
+
 /// A view file, whose rules derive a scene from a game's or a simulation's facts. Methods throw InputError.
 class ViewRules {
  public:
@@ -35,7 +38,7 @@ class ViewRules {
 
   [[nodiscard]] const gdl::Program& program() const { return *observer_.program; }
   /// All that it was read from.
-  [[nodiscard]] std::vector<std::string> files() const;
+  [[nodiscard]] std::vector<std::string> files() const { return files_of(program()); }
 
   /// Takes in a state. `facts_of` may return null for none.
   void observe(const std::function<const reasoner::Table*(const gdl::Observer::Import&)>& facts_of);

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "gdl/topology.hpp"
-#include "viz/scene/fonts.hpp"
+#include "viz/paint/image.hpp"
 
 namespace ruletick::viz {
 namespace {
@@ -116,6 +116,10 @@ void draw(cairo_t* cairo, const Marker& marker, const Camera& camera, Point size
        camera, size);
 }
 
+void draw(cairo_t* cairo, const Markers& markers, const Camera& camera, Point size) {
+  for (const Marker& marker : markers) draw(cairo, marker, camera, size);
+}
+
 reasoner::Box cells_in(const Rect& sight) {
   const auto whole = [](double value) {
     constexpr double beyond = 2.0 * gdl::max_coordinate;
@@ -158,6 +162,23 @@ void draw(cairo_t* cairo, const Mesh& mesh, const Camera& camera, Point size) {
   cairo_fill(cairo);
   for (int i = 0; i <= count.y; ++i) cairo_rectangle(cairo, from.x, along(corner.y, i), span.x, gap);
   cairo_fill(cairo);
+}
+
+void draw(cairo_t* cairo, const Raster& raster, const Camera& camera, Point /*size*/) {
+  const Image image(raster.columns, static_cast<int>(raster.pixels.size()) / raster.columns);
+  std::ranges::transform(raster.pixels, image.pixels().begin(), pixel_of);
+  cairo_surface_mark_dirty(cairo_get_target(image.cairo()));
+  const Point corner = camera.to_screen(raster.area.low);
+  const Point span = camera.scale * raster.area.size();
+  cairo_save(cairo);
+  cairo_rectangle(cairo, corner.x, corner.y, span.x, span.y);
+  cairo_translate(cairo, corner.x, corner.y);
+  cairo_scale(cairo, span.x / std::max(image.width() - 1, 1), span.y / std::max(image.height() - 1, 1));
+  cairo_set_source_surface(cairo, cairo_get_target(image.cairo()), -0.5, -0.5);
+  cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+  cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR);
+  cairo_fill(cairo);
+  cairo_restore(cairo);
 }
 
 std::vector<Shape> caption_of(const Scene& scene, Point size) {

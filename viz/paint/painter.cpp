@@ -108,16 +108,16 @@ void Painter::paint(Image& image, const Scene& scene, const Camera& camera) {
   set_colour(image.cairo(), {scene.background.red, scene.background.green, scene.background.blue});
   cairo_paint(image.cairo());
   for (const Scene::Item& item : scene.items) {
-    if (const auto* shape = std::get_if<Shape>(&item)) {
-      draw(image.cairo(), *shape, camera, image.size());
-    } else if (const auto* mesh = std::get_if<Mesh>(&item)) {
-      draw(image.cairo(), *mesh, camera, image.size());
-    } else {
-      cairo_surface_flush(surface);
-      if (const auto* cells = std::get_if<Cells>(&item)) paint_cells(image, *cells, camera);
-      if (const auto* markers = std::get_if<Markers>(&item)) paint(image, *markers, camera);
-      cairo_surface_mark_dirty(surface);
+    const auto* cells = std::get_if<Cells>(&item);
+    const auto* markers = std::get_if<Markers>(&item);
+    if (cells == nullptr && markers == nullptr) {
+      std::visit([&](const auto& each) { draw(image.cairo(), each, camera, image.size()); }, item);
+      continue;
     }
+    cairo_surface_flush(surface);
+    if (cells != nullptr) paint_cells(image, *cells, camera);
+    if (markers != nullptr) paint(image, *markers, camera);
+    cairo_surface_mark_dirty(surface);
   }
   for (const Shape& shape : caption_of(scene, image.size())) draw(image.cairo(), shape, {}, image.size());
   cairo_surface_flush(surface);
@@ -140,12 +140,8 @@ void draw_scene(cairo_t* cairo, const Scene& scene, const Camera& camera, Point 
   for (const Scene::Item& item : scene.items) {
     const auto* shape = std::get_if<Shape>(&item);
     if (shape != nullptr && (!as_pixels || shape->kind == Shape::Kind::text)) draw_shape(*shape, camera);
-    if (as_pixels) continue;
-    if (const auto* mesh = std::get_if<Mesh>(&item)) draw(cairo, *mesh, camera, size);
-    if (const auto* cells = std::get_if<Cells>(&item)) draw(cairo, *cells, camera, size);
-    if (const auto* markers = std::get_if<Markers>(&item)) {
-      for (const Marker& marker : *markers) draw(cairo, marker, camera, size);
-    }
+    if (shape == nullptr && !as_pixels)
+      std::visit([&](const auto& each) { draw(cairo, each, camera, size); }, item);
   }
   for (const Shape& shape : caption_of(scene, size)) draw_shape(shape, {});
 }

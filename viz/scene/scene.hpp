@@ -50,9 +50,16 @@ struct Mesh {
   Colour colour;
 };
 
+/// Colours on a regular grid, row after row, whose outer points lie on the edges of the area. They blend.
+struct Raster {
+  Rect area;
+  int columns = 0;
+  std::vector<Colour> pixels;
+};
+
 /// A picture as data. The window and every kind of file are drawn from it.
 struct Scene {
-  using Item = std::variant<Shape, Markers, Cells, Mesh>;
+  using Item = std::variant<Shape, Markers, Cells, Mesh, Raster>;
 
   Rect bounds;                    ///< What a camera should show.
   bool has_fixed_bounds = false;  ///< They were declared, and do not follow what is drawn.

@@ -7,6 +7,7 @@ namespace ruletick::viz {
 constexpr const char* no_windows = "this ruletick was built without windows (RULETICK_WINDOW is off)";
 
 void show_match(MatchSetup /*setup*/) { throw NoDisplay(no_windows); }
+void show_controller(ControllerSetup /*setup*/) { throw NoDisplay(no_windows); }
 void show_run(RunSetup /*setup*/) { throw NoDisplay(no_windows); }
 
 }  // namespace ruletick::viz

@@ -143,14 +143,13 @@ void tooltip(const std::string& text) {
   ImGui::PopStyleVar();
 }
 
-bool button(const char* text, const char* tip, bool is_enabled, bool is_lit) {
+bool button(const char* text, const char* tip, bool is_enabled, bool is_lit, float width) {
   ImGui::BeginDisabled(!is_enabled);
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
     ImGui::PushStyleColor(part,
                           is_lit ? ImColor(packed(theme::accent)).Value : ImGui::GetStyleColorVec4(part));
   ImGui::PushStyleColor(ImGuiCol_Text, packed(is_lit ? colours::ink : theme::text));
-  const bool is_icon = *text == '#';
-  const bool is_pressed = ImGui::Button(text, {is_icon ? 1.15F * ImGui::GetFrameHeight() : 0, 0});
+  const bool is_pressed = ImGui::Button(text, {width, 0});
   ImGui::PopStyleColor(4);
   ImGui::EndDisabled();
   if (*tip != '\0') tooltip(tip);
@@ -159,8 +158,8 @@ bool button(const char* text, const char* tip, bool is_enabled, bool is_lit) {
 
 bool icon_button(Icon icon, const char* tip, bool is_enabled) {
   const bool is_main = icon == Icon::play || icon == Icon::pause;
-  const bool is_pressed =
-      button(fmt::format("##{}", is_main ? "play" : tip).c_str(), tip, is_enabled, is_main);
+  const bool is_pressed = button(fmt::format("##{}", is_main ? "play" : tip).c_str(), tip, is_enabled,
+                                 is_main, 1.15F * ImGui::GetFrameHeight());
   const Point centre = 0.5 * (point(ImGui::GetItemRectMin()) + point(ImGui::GetItemRectMax()));
   draw_icon(icon, centre, 0.35 * em(1),
             packed((is_main ? colours::ink : theme::text).faded(is_enabled ? 1 : 0.3)));

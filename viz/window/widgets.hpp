@@ -38,7 +38,7 @@ void tooltip(const std::string& text);
 
 enum class Icon : std::uint8_t { play, pause, back, forward, first, last, minus, plus, fit };
 bool icon_button(Icon icon, const char* tip, bool is_enabled = true);
-bool button(const char* text, const char* tip, bool is_enabled = true, bool is_lit = false);
+bool button(const char* text, const char* tip, bool is_enabled = true, bool is_lit = false, float width = 0);
 
 /// A thin track with a knob. `share` runs from 0 to 1. Without a width it fills a slim line of its own.
 /// Returns whether the user is holding it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viz/charts/controller_look.hpp"
 #include "viz/live/live_run.hpp"
 #include "viz/live/match_player.hpp"
 #include "viz/window/no_display.hpp"
@@ -17,5 +18,12 @@ struct RunSetup {
   SaveFile save;
 };
 void show_run(RunSetup setup);
+
+struct ControllerSetup {
+  ControllerLook look;
+  ChartChoice choice;
+  SaveFile save;
+};
+void show_controller(ControllerSetup setup);
 
 }  // namespace ruletick::viz
