@@ -18,8 +18,8 @@ sims::Controller imported(const std::string& name, const std::string& text) {
 }
 
 void expect_same_outputs(sims::Controller theirs, sims::Controller ours) {
-  std::vector<std::vector<double>> axes;
-  for (std::size_t i = 0; i < ours.rules().inputs.size(); ++i) axes.push_back(sims::landmarks(ours.input(i)));
+  std::vector<std::vector<double>> axes(ours.rules().inputs.size());
+  for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = sims::landmarks(ours.input(i));
   const sims::Columns points = sims::probes(axes, 100);
   sims::Columns got(ours.rules().outputs.size(), sims::probe_count(axes, 100));
   sims::Columns expected = got;

@@ -172,6 +172,24 @@ TEST(FuzzyDefuzzifiers, TakeTheMiddleOfATie) {
   EXPECT_THAT(of_two_peaks("largest_of_maximum", 0, 0), IsNan());
 }
 
+/// At -4, -3, ... 4 the set is 0, 2, 2, 2, 2, 2, 2, 1 and 0 sevenths.
+TEST(FuzzyDefuzzifiers, SampleAsMatlabDoes) {
+  const auto sampled = [](const char* method) {
+    return value_at(
+        controller_from(
+            fmt::format(
+                "{} (output y -4 4 (defuzzifier {}) (term t (triangle -4 -3 4))) (<= (is y t) (is a high))",
+                two_degrees, method),
+            {.resolution = 9}),
+        {2.0 / 7, 0});
+  };
+  EXPECT_DOUBLE_EQ(sampled("centroid"), -3.0 / 13);
+  EXPECT_EQ(sampled("bisector"), 0);
+  EXPECT_DOUBLE_EQ(sampled("mean_of_maximum"), -0.5);
+  EXPECT_EQ(sampled("smallest_of_maximum"), 0);
+  EXPECT_EQ(sampled("largest_of_maximum"), -3);
+}
+
 TEST(FuzzyDefuzzifiers, FindANarrowOrAFaintSet) {
   const auto centroid = [](const char* shape, double strength) {
     return value_at(controller_from(fmt::format("{} (output y 0 1000 (term t {})) (<= (is y t) (is a high))",
