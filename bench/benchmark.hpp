@@ -31,6 +31,7 @@ struct Benchmark {
 
 std::vector<Benchmark> simulation_benchmarks();
 std::vector<Benchmark> fuzzy_benchmarks();
+std::vector<Benchmark> frame_benchmarks();
 
 /// Runs a program that prints the seconds that it took. Throws std::runtime_error if it does not.
 double time_peer(const std::string& program, const std::vector<std::string>& arguments);

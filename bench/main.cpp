@@ -74,7 +74,8 @@ int run(int argc, char** argv) {
   std::cout << fmt::format("executor {}, threads {}\n", reasoner::default_executor().name, threads);
   tbb::task_arena(threads).execute([&] {
     std::vector<Benchmark> benchmarks = simulation_benchmarks();
-    std::ranges::move(fuzzy_benchmarks(), std::back_inserter(benchmarks));
+    for (const auto more : {fuzzy_benchmarks, frame_benchmarks})
+      std::ranges::move(more(), std::back_inserter(benchmarks));
     for (const Benchmark& benchmark : benchmarks) {
       if (benchmark.name.find(filter) != std::string::npos) report(benchmark, peers);
     }

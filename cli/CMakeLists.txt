@@ -1,6 +1,7 @@
 ruletick_layer(cli
   check.cpp
   cli.cpp
+  controller_options.cpp
   controller_report.cpp
   convert.cpp
   eval.cpp
@@ -16,6 +17,7 @@ ruletick_layer(cli
   simulation_options.cpp
   summary_table.cpp
   view.cpp
+  view_controller.cpp
   view_options.cpp)
 target_compile_definitions(ruletick_cli PRIVATE RULETICK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ruletick_cli PRIVATE ruletick::games ruletick::sims ruletick::viz absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)

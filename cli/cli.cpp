@@ -14,7 +14,6 @@
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
 #include "gdl/fuzzy/rule_base.hpp"
-#include "viz/pictures/picture.hpp"
 #include "viz/window/no_display.hpp"
 
 namespace ruletick::cli {
@@ -122,7 +121,7 @@ class CommandLine {
     CLI::App* view = add("view", "Watch or play in a window, or write PNG, SVG, PDF or GIF", view_);
     add_rules(*view, view_.game);
     CLI::Option* trace =
-        view->add_option("TRACE", view_.trace, "A trace to show; without one a match is played");
+        view->add_option("TRACE", view_.operands, "A trace to show, or a controller's inputs as NAME=VALUE");
     view->add_option("--players", view_.players, "A player for each role: random or human")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -139,18 +138,20 @@ class CommandLine {
         ->type_name("FILE");
     view->add_option("--format", view_.format, "What to write, whatever the extension")
         ->check(CLI::IsMember({"png", "svg", "pdf", "gif"}));
+    view->add_option("--chart", view_.chart, "Of a controller; its surface by default")
+        ->check(CLI::IsMember({"surface", "heat", "rules", "sets"}));
+    view->add_option("--axes", view_.axes,
+                     "The one or two inputs that a controller's chart varies, and its output")
+        ->type_name("NAME,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     add_look(*view, view_.look);
   }
 
   static void add_look(CLI::App& command, LookOptions& options) {
     command.add_option("--view", options.view, "Rules for the picture; NAME.view.kif by default")
         ->type_name("FILE");
-    command.add_option("--size", options.size, "Of a picture, in pixels")
-        ->type_name("WIDTH[,HEIGHT]")
-        ->delimiter(',')
-        ->expected(1, 2)
-        ->allow_extra_args(false)
-        ->transform(whole_number(16, viz::max_picture_side));
+    command.add_option("--size", options.size, "Of a picture, in pixels")->type_name("WIDTH[,HEIGHT]");
   }
 
   void add_run() {

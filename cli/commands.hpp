@@ -39,8 +39,8 @@ struct SimulationOptions {
 
 /// What every command that draws takes.
 struct LookOptions {
-  std::string view;       ///< Empty for the file beside the rules.
-  std::vector<int> size;  ///< A picture's width, and perhaps its height.
+  std::string view;  ///< Empty for the file beside the rules.
+  std::string size;  ///< A picture's width, and perhaps its height.
 };
 
 struct CheckCommand {
@@ -78,7 +78,9 @@ struct PerftCommand {
 struct ViewCommand {
   GameOptions game;
   LookOptions look;
-  std::string trace;
+  std::vector<std::string> operands;  ///< A trace, or a controller's inputs as NAME=VALUE.
+  std::string chart;
+  std::vector<std::string> axes;
   std::vector<std::string> players;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> match;

@@ -5,7 +5,6 @@
 
 #include "cli/game_options.hpp"
 #include "cli/output.hpp"
-#include "cli/simulation_options.hpp"
 #include "reasoner/samples/sampler.hpp"
 
 namespace ruletick::cli {
@@ -87,19 +86,6 @@ std::string method_text(const fuzzy::RuleBase& base, const Variable& output) {
 }
 
 }  // namespace
-
-sims::Controller open_controller(const std::string& file, const gdl::Settings& settings,
-                                 const std::string& engine, const Console& console) {
-  gdl::LoadResult loaded = sims::load_rule_file(file, settings);
-  if (!loaded.program) throw gdl::InputError(std::move(loaded.diagnostics));
-  for (const gdl::Diagnostic& warning : loaded.diagnostics) *console.err << render(warning);
-  sims::Controller controller(std::move(loaded.program), executor_for(engine));
-  if (const std::optional<reasoner::Unsupported>& reason = controller.sampler().refusal();
-      reason && engine == "compiled")
-    throw games::NotCompilable(
-        gdl::error_at(reason->span, fmt::format("the rules cannot be compiled: {}", reason->what())));
-  return controller;
-}
 
 std::string value_line(const Variable& variable, std::optional<double> value) {
   if (!value) return fmt::format("{} has no value\n", variable.name);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/controller_options.hpp"
 #include "cli/controller_report.hpp"
 #include "cli/fuzzy_commands.hpp"
 #include "cli/game_options.hpp"

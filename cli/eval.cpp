@@ -2,63 +2,15 @@
 
 #include <fmt/ranges.h>
 
+#include "cli/controller_options.hpp"
 #include "cli/controller_report.hpp"
 #include "cli/fuzzy_commands.hpp"
 #include "cli/game_options.hpp"
 #include "sims/fuzzy/csv_evaluation.hpp"
 #include "sims/fuzzy/search.hpp"
-#include "sims/fuzzy/typed_number.hpp"
 
 namespace ruletick::cli {
 namespace {
-
-using Given = std::vector<std::optional<double>>;
-
-[[noreturn]] void reject_request(const sims::Controller& controller, std::string message,
-                                 std::string help = {}) {
-  throw gdl::InputError(gdl::Diagnostic{.place = {.file = controller.program().source().name()},
-                                        .message = std::move(message),
-                                        .help = std::move(help)});
-}
-
-std::string names_of(const fuzzy::RuleBase& base, const std::vector<fuzzy::VariableId>& ids) {
-  const auto name = [&](fuzzy::VariableId id) { return base.variables[id].name; };
-  return fmt::to_string(fmt::join(ids | std::views::transform(name), ", "));
-}
-
-/// A decimal comma will do, unless it might set off thousands.
-double value_for(const sims::Controller& controller, const fuzzy::Variable& input, std::string_view text) {
-  const std::optional<double> by_point = sims::typed_number(text, '.');
-  const std::optional<double> by_comma = sims::typed_number(text, ',');
-  if (!by_point && !by_comma)
-    reject_request(controller, fmt::format("`{}` is {:?}, which is not a number", input.name, text));
-  if (by_point && by_comma && text.find(',') != std::string_view::npos)
-    reject_request(controller,
-                   fmt::format("`{}` is {:?}, which may be {} or {}", input.name, text, *by_comma, *by_point),
-                   "write one of those");
-  const double value = by_point.value_or(by_comma.value_or(0));
-  if (!input.admits(value)) reject_request(controller, sims::refusal(input, value));
-  return value;
-}
-
-Given read_given(const sims::Controller& controller, const std::vector<std::string>& assignments) {
-  const fuzzy::RuleBase& base = controller.rules();
-  Given given(base.inputs.size());
-  for (const std::string_view assignment : assignments) {
-    const std::size_t equals = assignment.rfind('=');
-    if (equals == std::string_view::npos)
-      throw UsageError(fmt::format("`{}` is not NAME=VALUE; a file of rows goes after --csv", assignment));
-    const std::string_view name = assignment.substr(0, equals);
-    const std::optional<std::size_t> input = controller.find_input(name);
-    if (!input)
-      reject_request(controller, fmt::format("there is no input `{}`", name),
-                     "the inputs are: " + names_of(base, base.inputs));
-    if (given[*input]) reject_request(controller, fmt::format("`{}` is given twice", name));
-    given[*input] =
-        value_for(controller, controller.input(*input), sims::without_blanks(assignment.substr(equals + 1)));
-  }
-  return given;
-}
 
 std::vector<double> whole_point(const sims::Controller& controller, const Given& given) {
   std::vector<double> point;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/controller_options.hpp"
 #include "cli/controller_report.hpp"
 #include "cli/game_options.hpp"
 #include "cli/json.hpp"

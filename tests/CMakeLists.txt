@@ -32,3 +32,5 @@ target_link_libraries(ruletick_tests
   PRIVATE ruletick::cli ruletick::games ruletick::sims absl::strings GTest::gmock GTest::gtest_main TBB::tbb)
 ruletick_strict(ruletick_tests)
 gtest_discover_tests(ruletick_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+add_subdirectory(viz)

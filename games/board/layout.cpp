@@ -9,7 +9,7 @@ using Form = Reading::Form;
 
 constexpr std::size_t least_squares = 4;
 constexpr std::size_t most_pieces = 100;
-constexpr std::size_t most_overlay_pieces = 12;
+constexpr std::size_t most_overlay_pieces = 6;
 constexpr std::size_t most_boards = 12;
 // Of the fluents, that may land on a square which another has: by accident, and as a walker does on a coin.
 constexpr double rarely_shared = 0.02;
@@ -83,10 +83,10 @@ std::optional<Reading> overlay_on(const Reading& board, const FluentKind& of_boa
   return std::nullopt;
 }
 
-/// Beside a board, a bare set of squares or a number for each piece is no board of its own.
+/// Beside a board, a bare set of squares, a rare remark or a number for each piece is no board of its own.
 bool is_bookkeeping(const FluentKind& kind, const Reading& reading) {
-  return reading.width() == kind.arity ||
-         (!reading.is_full && contents_of(reading, kind.states).size() > 2 * most_overlay_pieces);
+  return reading.width() == kind.arity || std::ranges::max(kind.states, {}, &State::size).size() < 3 ||
+         (!reading.is_full && contents_of(reading, kind.states).size() > 4 * most_overlay_pieces);
 }
 
 /// The first coordinate is the column, unless the coordinates' own names say otherwise.
@@ -267,6 +267,8 @@ std::vector<std::vector<Square>> Layout::squares_of(Term move) const {
       rest = rest.subspan(square ? taken : 1);
     }
     if (!squares.empty()) ways.push_back(std::move(squares));
+    // The ends of a link are no squares of the boxes between them.
+    if (!ways.empty() && layer.reading.form == Form::link) return ways;
   }
   if (!ways.empty() || move.arguments().size() != 1 || boards_.size() != 1) return ways;
   const Layer& layer = layers_.front();

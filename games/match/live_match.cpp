@@ -6,6 +6,7 @@
 
 #include "games/match/random_play.hpp"
 #include "games/trace/trace_writer.hpp"
+#include "gdl/translation.hpp"
 
 namespace ruletick::games {
 
@@ -15,8 +16,10 @@ LiveMatch::LiveMatch(const Game& game, PerRole<Player> players, std::uint64_t se
       players_(std::move(players)),
       seed_(seed),
       random_(seed, 0) {
-  go_back_to(0);
+  replay({.seed = has_person() ? std::nullopt : std::optional(seed)}, 0);
 }
+
+bool LiveMatch::has_person() const { return std::ranges::count(players_, Player::human) > 0; }
 
 bool LiveMatch::has_choice(const Record::Step& step, RoleId role) const {
   return players_[role] == Player::human && step.legal[role].size() > 1;
@@ -53,30 +56,52 @@ bool LiveMatch::advance() {
 }
 
 bool LiveMatch::undo() {
-  const bool has_person = std::ranges::count(players_, Player::human) > 0;
   for (std::size_t step = record_.last(); step-- > 0;) {
     const auto chooses = [&](RoleId role) { return has_choice(record_.steps[step], role); };
-    if (has_person && std::ranges::none_of(players_.ids(), chooses)) continue;
-    go_back_to(step);
+    if (has_person() && std::ranges::none_of(players_.ids(), chooses)) continue;
+    replay(record_, step);
+    record_.seed.reset();
     return true;
   }
-  return false;
+  const std::optional<Record> former = std::exchange(former_, {});
+  if (former) replay(*former, former->last());
+  return former.has_value();
 }
 
 void LiveMatch::restart() {
-  random_ = {seed_, ++record_.number};
-  go_back_to(0);
+  former_ = record_;
+  random_ = {seed_, record_.number + 1};
+  replay({.number = record_.number + 1, .seed = has_person() ? std::nullopt : std::optional(seed_)}, 0);
 }
 
-void LiveMatch::go_back_to(std::size_t step) {
-  const Record old = std::exchange(record_, {.number = record_.number});
+void LiveMatch::replay(const Record& record, std::size_t steps) {
+  Record again{.number = record.number, .seed = record.seed};
   match_ = std::make_unique<Match>(engine_.game(), *machine_);
-  record_.add(*match_);
-  while (match_->step() < step) {
-    match_->make(old.steps[match_->step() + 1].arrival);
-    record_.add(*match_);
-  }
+  for (again.add(*match_); match_->step() < steps; again.add(*match_))
+    match_->make(record.steps[match_->step() + 1].arrival);
+  record_ = std::move(again);
   chosen_.assign(players_.size(), std::nullopt);
+}
+
+std::unique_ptr<LiveMatch> LiveMatch::under(const Game& edited) const {
+  PerRole<Player> players = players_;
+  players.resize(edited.roles.size());
+  auto result = std::make_unique<LiveMatch>(edited, std::move(players), seed_);
+  const gdl::Translation translate(engine_.game().terms(), edited.terms());
+  for (const Record::Step& step : record_.steps | std::views::drop(1)) {
+    if (result->is_over() || step.arrival.size() != edited.roles.size()) break;
+    JointMove moves;
+    for (const RoleId role : step.arrival.ids()) {
+      const std::vector<Term>& legal = result->record_.steps.back().legal[role];
+      const auto move = std::ranges::find(legal, translate(step.arrival[role]));
+      if (move == legal.end()) return result;
+      moves.push_back(*move);
+    }
+    result->match_->make(std::move(moves));
+    result->record_.add(*result->match_);
+    result->record_.seed.reset();
+  }
+  return result;
 }
 
 std::string LiveMatch::trace() const {

@@ -20,6 +20,7 @@ struct Record {
   [[nodiscard]] std::size_t last() const { return steps.size() - 1; }
 
   std::uint64_t number = 0;
+  std::optional<std::uint64_t> seed;  ///< If it is known, and decides the whole match.
   std::vector<Step> steps;
   std::optional<Outcome> outcome;
   std::optional<gdl::Diagnostic> fault;  ///< Why it goes no further, although it has no outcome.

@@ -124,8 +124,11 @@ bool TraceFile::read_object() {
   while (read_line()) {
     if (is_blank()) continue;
     if (parse_line()) return true;
-    if (line_.find('\0') != std::string::npos)
-      fail("the trace is not plain text: it holds zero bytes, as UTF-16 does; save it as UTF-8");
+    if (line_.find('\0') != std::string::npos) {
+      throw gdl::InputError(name_,
+                            "the trace is not plain text: it holds zero bytes, as UTF-16 and compressed "
+                            "files do; save it as UTF-8, or unpack it");
+    }
     const bool is_last = start_ == filled_ && in_->eof();
     fail(is_last && line_.starts_with('{') && line_.back() != '}'
              ? "the trace is cut short in this line"

@@ -36,14 +36,15 @@ bool translate_all(std::vector<gdl::Term>& terms, const gdl::Translation& transl
 
 }  // namespace
 
+bool differ_only_at_the_start(const gdl::Program& before, const gdl::Program& after) {
+  return (rules_of(before, &gdl::Family::init) != rules_of(after, &gdl::Family::init) ||
+          before.declarations.pattern != after.declarations.pattern) &&
+         rules_of(before, &gdl::Family::next) == rules_of(after, &gdl::Family::next);
+}
+
 std::optional<Snapshot> carry_over(const gdl::Program& before, const Snapshot& state,
                                    const gdl::Program& after) {
-  const bool has_new_start = rules_of(before, &gdl::Family::init) != rules_of(after, &gdl::Family::init) ||
-                             before.declarations.pattern != after.declarations.pattern;
-  if (before.declarations.grid != after.declarations.grid ||
-      (has_new_start && rules_of(before, &gdl::Family::next) == rules_of(after, &gdl::Family::next)))
-    return std::nullopt;
-
+  if (before.declarations.grid != after.declarations.grid) return std::nullopt;
   const gdl::Translation translate(*before.terms, *after.terms);
   Snapshot result(after);
   result.tick = state.tick;

@@ -6,9 +6,11 @@
 
 namespace ruletick::sims {
 
-/// A running state, for rules that were edited or given other parameters. Nothing if the run has to start
-/// again: the grid has changed, or a fluent is gone or has another shape, or only the rules of the start have
-/// changed.
+/// Whether the change would not show in a run that goes on.
+bool differ_only_at_the_start(const gdl::Program& before, const gdl::Program& after);
+
+/// A running state, for rules that were edited or given other parameters. Nothing if the grid has changed, or
+/// a fluent is gone or has another shape.
 std::optional<Snapshot> carry_over(const gdl::Program& before, const Snapshot& state,
                                    const gdl::Program& after);
 

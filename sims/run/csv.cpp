@@ -4,21 +4,14 @@
 #include <map>
 #include <set>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/ranges.h>
 
 #include "gdl/diagnostic.hpp"
 #include "gdl/parser.hpp"
+#include "sims/fuzzy/csv_reader.hpp"
 
 namespace ruletick::sims {
 namespace {
-
-/// A spreadsheet would run a cell that starts like a formula.
-std::string text_cell(std::string text) {
-  if (text.find_first_of("=+-@") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",\"") == std::string::npos) return text;
-  return fmt::format("\"{}\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}));
-}
 
 /// Lowering renames variables, so the names come from the source.
 void name_arguments(const gdl::Atom& atom, bool is_fluent, std::vector<std::string>& names) {
@@ -82,7 +75,7 @@ std::string CsvTable::header() const {
     for (std::size_t k = 0; k < std::max<std::size_t>(dimension, 1); ++k) {
       const std::string component =
           dimension > 3 ? fmt::format("_{}", k + 1) : std::array{"_x", "_y", "_z"}.at(k);
-      text.append(",").append(text_cell(names[i] + (dimension == 0 ? "" : component)));
+      append_text_cell(names[i] + (dimension == 0 ? "" : component), text.append(","));
     }
   }
   return text + '\n';
@@ -96,7 +89,9 @@ std::string CsvTable::lines(reasoner::Simulation& simulation) const {
     text += fmt::format_int(simulation.tick()).c_str();
     for (const gdl::Term term : rows[i]) {
       const std::string value = program_->terms->text(term);
-      text.append(",").append(term.is_number() ? value : text_cell(value));
+      text += ',';
+      if (term.is_number()) text += value;
+      if (!term.is_number()) append_text_cell(value, text);
     }
     text += '\n';
   }

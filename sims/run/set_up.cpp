@@ -6,6 +6,7 @@
 
 #include "gdl/load.hpp"
 #include "reasoner/simulation/simulation.hpp"
+#include "sims/fuzzy/controller.hpp"
 #include "sims/patterns/pattern.hpp"
 #include "sims/patterns/writers.hpp"
 #include "sims/run/automata.hpp"
@@ -120,6 +121,12 @@ std::filesystem::path own_pattern(const gdl::Program& program, const std::filesy
   return !path.empty() && !exists(path, unreadable) && exists(bundled, unreadable) ? bundled : path;
 }
 
+[[noreturn]] void refuse_controller(const std::filesystem::path& file) {
+  throw gdl::InputError(file.string(),
+                        "this is a fuzzy controller, which has no state: `ruletick eval` evaluates it, and "
+                        "`ruletick view` draws it");
+}
+
 void warn_of_other_rule(const RuleHeader& rule, World& world, const std::filesystem::path& library) {
   if (rule.text == unnamed_rule || (rule.automaton && behaves_as(*world.program, *rule.automaton, library)))
     return;
@@ -147,6 +154,7 @@ std::shared_ptr<const gdl::Program> load_rules(const std::filesystem::path& file
 }
 
 World set_up(const Request& request) {
+  if (is_foreign_controller(request.file)) refuse_controller(request.file);
   const std::shared_ptr<const gdl::Source> source = gdl::read_source(request.file);
   const bool has_start = !request.pattern.empty() || !request.state.empty() || request.soup;
   std::filesystem::path pattern_file = request.pattern;
@@ -163,6 +171,7 @@ World set_up(const Request& request) {
                                                     : gdl::require_program(source, request.settings);
   if (!program->declarations.is_simulation)
     throw gdl::InputError(source->name(), "this has roles, so it is a game: `ruletick play` plays it");
+  if (is_controller(*program)) refuse_controller(request.file);
   if (!has_start && !pattern) pattern_file = own_pattern(*program, request.library);
   const std::optional<gdl::GridAxes> declared = program->declarations.grid;
   if (!declared && (!pattern_file.empty() || request.soup || request.settings.grid))

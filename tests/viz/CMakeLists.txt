@@ -1,7 +1,5 @@
-find_package(GTest CONFIG REQUIRED)
-include(GoogleTest)
-
 add_executable(ruletick_viz_tests
+  charts_test.cpp
   layout_test.cpp
   live_match_test.cpp
   live_run_test.cpp
@@ -18,8 +16,9 @@ ruletick_strict(ruletick_viz_tests)
 # These drive the real window, on an X server of their own.
 if(RULETICK_WINDOW)
   find_package(X11 REQUIRED)
-  target_sources(ruletick_viz_tests PRIVATE desktop.cpp window_test.cpp)
-  set_source_files_properties(desktop.cpp window_test.cpp PROPERTIES UNITY_GROUP windows)
+  target_sources(ruletick_viz_tests PRIVATE window_test.cpp desktop.cpp)
+  # Xlib's macros have everyday names, so the lint preset joins these files after the others.
+  set_source_files_properties(window_test.cpp desktop.cpp PROPERTIES UNITY_GROUP ruletick_viz_tests_)
   target_link_libraries(ruletick_viz_tests PRIVATE X11::X11)
 endif()
 gtest_discover_tests(ruletick_viz_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -44,7 +44,7 @@ int Process::exit_status() {
 }
 
 bool eventually(const std::function<bool()>& holds) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(std::getenv("Q") ? 4 : 30);
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(30);
   for (; std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(std::chrono::milliseconds(30))) {
     if (holds()) return true;
   }

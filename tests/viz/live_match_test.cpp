@@ -108,11 +108,47 @@ TEST(LiveMatch, WaitsForEachPersonAndUndoesToTheirChoice) {
   EXPECT_FALSE(live.undo());
 }
 
+viz::MatchPlayer player_of(const std::filesystem::path& file, Player player) {
+  auto game = std::make_unique<games::Game>(games::load_game(gdl::read_source(file)));
+  auto look = std::make_unique<viz::GameLook>(*game, nullptr);
+  auto live =
+      std::make_unique<games::LiveMatch>(*game, games::PerRole<Player>(game->roles.size(), player), 1);
+  return viz::MatchPlayer({.game = std::move(game), .look = std::move(look), .live = std::move(live)});
+}
+
+TEST(MatchPlayer, PlaysOnUnderEditedRulesAsFarAsTheyAllow) {
+  const Scratch scratch;
+  const std::string rules(gdl::read_source(source_path("games/tic_tac_toe.kif"))->text());
+  viz::MatchPlayer player = player_of(scratch.file("t.kif", rules), Player::human);
+  for (const char* move : {"(mark 1 1)", "(mark 2 2)", "(mark 3 3)"})
+    player.choose(term(player.game(), move));
+  const auto save = [&](const std::string& text) {
+    scratch.write("t.kif", text);
+    player.reload_if_saved();
+    return player.reload_if_saved();
+  };
+  ASSERT_TRUE(save(rules + "(oops"));
+  EXPECT_THAT(player.problem(), HasSubstr("t.kif:"));
+  EXPECT_EQ(player.step(), 3);
+  ASSERT_TRUE(save("(init (cell 3 3 o))" + rules));
+  EXPECT_THAT(player.problem(), HasSubstr("do not allow step 3"));
+  EXPECT_EQ(games::describe(player.game().terms(), player.record().steps.back().state),
+            "(cell 1 1 x) (cell 2 2 o) (cell 3 3 o) (control x)");
+}
+
+TEST(MatchPlayer, UndoesANewMatch) {
+  viz::MatchPlayer player = player_of(source_path("games/tic_tac_toe.kif"), Player::human);
+  player.choose(term(player.game(), "(mark 2 2)"));
+  player.next_match();
+  EXPECT_EQ(player.step(), 0);
+  player.undo();
+  EXPECT_EQ(player.step(), 1);
+  EXPECT_TRUE(player.has_unsaved_moves());
+}
+
 TEST(MatchPlayer, KeepsItsPaceWhateverTheFrameRate) {
-  const games::Game game = bundled_game("breakthrough");
   for (const int frames : {5, 50, 700}) {
-    games::LiveMatch live(game, {Player::random, Player::random}, 1);
-    viz::MatchPlayer player({.look = std::make_unique<viz::GameLook>(game, nullptr), .live = &live});
+    viz::MatchPlayer player = player_of(source_path("games/breakthrough.kif"), Player::random);
     for (int i = 0; i < frames; ++i) player.pass(9.5 / frames);
     EXPECT_EQ(player.step(), 10);
     player.go_to(3);

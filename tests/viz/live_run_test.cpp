@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <absl/strings/str_replace.h>
+
 #include "scratch.hpp"
 #include "sims/run/fluents.hpp"
 #include "sims/trace/trace_writer.hpp"
@@ -88,6 +90,32 @@ TEST(LiveRun, KeepsTheLastGoodRules) {
   EXPECT_EQ(fluents_of(run), "(n 40 left)");
   save_and_reload(run, scratch, "n.view.kif", "(<= (caption at ?n) (true (n ?n ?side)))");
   EXPECT_EQ(run.scene().caption, "at 40");
+}
+
+TEST(LiveRun, ASliderGivesWayToTheFile) {
+  const Scratch scratch;
+  viz::LiveRun run = live(scratch.file("n.kif", counter("(+ ?n by)")));
+  run.set_parameter("by", "5");
+  save_and_reload(run, scratch, "n.kif", counter("(+ ?n by 0)"));
+  run.advance(1);
+  EXPECT_EQ(fluents_of(run), "(n 5 left)");
+  save_and_reload(run, scratch, "n.kif", absl::StrReplaceAll(counter("(+ ?n by)"), {{"by 1", "by 2"}}));
+  run.advance(1);
+  EXPECT_EQ(fluents_of(run), "(n 7 left)");
+}
+
+TEST(LiveRun, UndoBringsBackADrawingThatARestartReplaced) {
+  viz::LiveRun run = live(source_path("sims/forest_fire.kif"), {{{"density", "0"}}});
+  run.edit(
+      [&](Snapshot& state) { viz::draw_stroke(run.program(), state, {1, 1}, {2, 1}, reasoner::Layer{}); });
+  run.set_parameter("density", "0.5");
+  EXPECT_GT(run.grid()->occupied(run.program()).population(), 1000);
+  run.undo();
+  EXPECT_EQ(fluents_of(run), "(tree 1 1)(tree 2 1)");
+  run.advance(3);
+  run.reset();
+  run.undo();
+  EXPECT_EQ(run.tick(), 3);
 }
 
 TEST(LiveRun, StopsAtAFaultAndAtTheEnd) {

@@ -1,5 +1,6 @@
 #include "games/match/live_match.hpp"
 #include "scratch.hpp"
+#include "support/controllers.hpp"
 #include "viz/live/live_run.hpp"
 #include "viz/looks/game_look.hpp"
 
@@ -59,7 +60,7 @@ TEST(ViewRules, MirrorACanvasWhoseYRunsUpwards) {
   const auto view =
       std::make_shared<gdl::Source>("v",
                                     "(canvas (vec 0 4) (vec 4 0)) (disc (vec 1 3) 1 (vec 1 0 0 0.5)) (<= "
-                                    "(click (go ?b) (vec ?b 1) 0.5) (legal r (go ?b)))");
+                                    "(click r (go ?b) (vec ?b 1) 0.5) (legal r (go ?b)))");
   viz::GameLook look(game, std::make_unique<viz::ViewRules>(view, *game.program));
   const games::LiveMatch match(game, {games::Player::human}, 0);
   const viz::Scene scene = look.draw(match.record(), 0);
@@ -67,7 +68,7 @@ TEST(ViewRules, MirrorACanvasWhoseYRunsUpwards) {
   const auto& disc = std::get<viz::Shape>(scene.items.at(0));
   EXPECT_EQ(camera.to_screen(disc.points[0]), (viz::Point{10, 10}));
   EXPECT_EQ(disc.colour, (viz::Colour{255, 0, 0, 127}));
-  const std::vector<viz::Gesture> gestures = look.gestures(match.record().steps[0].legal.front());
+  const std::vector<viz::Gesture> gestures = look.gestures({}, match.record().steps[0].legal.front());
   EXPECT_EQ(gestures.at(0).move, term(game, "(go 2)"));
   EXPECT_EQ(camera.to_screen(gestures.at(0).points.at(0)), (viz::Point{20, 30}));
 }
@@ -83,9 +84,10 @@ TEST_P(EveryBundledGame, HasAViewThatStaysOnItsCanvasAndOffersEachMove) {
   do {
     const viz::Scene scene = look.draw(match.record(), match.record().last());
     EXPECT_EQ(scene.extent().with(scene.bounds.grown(0.2)), scene.bounds.grown(0.2));
-    for (const std::vector<gdl::Term>& legal : match.record().steps.back().legal) {
+    for (const games::RoleId role : game.roles.ids()) {
+      const std::vector<gdl::Term>& legal = match.record().steps.back().legal[role];
       std::set<gdl::Term> offered;
-      for (const viz::Gesture& gesture : look.gestures(legal)) offered.insert(gesture.move);
+      for (const viz::Gesture& gesture : look.gestures(role, legal)) offered.insert(gesture.move);
       EXPECT_EQ(offered.size(), std::ranges::count_if(legal, &gdl::Term::is_compound));
     }
   } while (match.advance());
@@ -95,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(Views, EveryBundledGame, ::testing::ValuesIn(files_in("
                          [](const auto& test) { return test.param; });
 
 TEST(ViewRules, EveryBundledSimulationHasOne) {
-  for (const std::string& name : files_in("sims", ".kif")) {
+  for (const std::string& name : bundled_names(false)) {
     const std::filesystem::path file = source_path("sims/" + name + ".kif");
     SCOPED_TRACE(name);
     viz::LiveRun run({.library = source_path("sims"), .file = file, .seed = 1}, {},

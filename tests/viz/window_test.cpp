@@ -199,6 +199,37 @@ TEST_F(Windows, SavingReplacesNothingUnaskedAndNeverTheRules) {
   EXPECT_EQ(scratch.read("n.kif"), rules);
 }
 
+TEST_F(Windows, QuittingAsksAboutADrawing) {
+  open("run sims/life.kif --ticks 0");
+  const std::size_t gun = desktop->pixels_of(live_cell);
+  desktop->press("Delete");
+  EXPECT_TRUE(eventually([&] { return desktop->pixels_of(live_cell) == 0; }));
+  desktop->press("ctrl+q Escape ctrl+z");
+  EXPECT_TRUE(eventually([&] { return desktop->pixels_of(live_cell) == gun; }));
+  desktop->press("ctrl+q ctrl+q");
+  EXPECT_EQ(desktop->program().exit_status(), 0);
+}
+
+TEST_F(Windows, AControllersInputsFollowSlidersAndCharts) {
+  std::filesystem::copy(source_path("sims/washing_machine.kif"), scratch.path("w.kif"));
+  open("view w.kif dirtiness=70 dirt_type=50");
+  expect_title("surface · wash_time 33.1789");
+  const Rect marked = desktop->extent_of(viz::colours::red);
+  desktop->drag({300, 400}, {400, 400});
+  EXPECT_TRUE(eventually([&] { return desktop->extent_of(viz::colours::red) != marked; }));
+
+  press("2", "heat");
+  desktop->drag({400, 400}, {860, 5});
+  expect_title("wash_time 53.3333");
+  press("3", "rules");
+  desktop->drag({1100, 243}, {700, 243});  // The first slider.
+  expect_title("rules · wash_time 40");
+
+  scratch.write("w.kif", scratch.read("w.kif") + "(<= (is wash_time eternal) (is dirtiness small))");
+  expect_title("wash_time 40 · error");
+  EXPECT_THAT(save("chart.svg"), HasSubstr(">wash_time = 40</text>"));
+}
+
 TEST(NoDisplay, TheMessageNamesTheWaysOut) {
   for (const char* arguments : {"view games/hanoi.kif", "run sims/life.kif"}) {
     EXPECT_THAT(output_of(fmt::format(

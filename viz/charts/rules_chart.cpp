@@ -12,6 +12,16 @@ constexpr double strength_room = 96;
 constexpr Colour condition_colour = colours::orange;
 constexpr Colour conclusion_colour = colours::blue;
 
+/// A hedge of one proposition moves into it, so that `(not (is x small))` is drawn as the set that it means.
+fuzzy::Condition with_hedges_inside(fuzzy::Condition condition) {
+  using Kind = fuzzy::Condition::Kind;
+  for (fuzzy::Condition& part : condition.parts) part = with_hedges_inside(std::move(part));
+  if (condition.kind != Kind::hedged || condition.parts.front().kind != Kind::is) return condition;
+  fuzzy::Condition inner = std::move(condition.parts.front());
+  inner.proposition.hedges.insert(inner.proposition.hedges.begin(), condition.hedge);
+  return inner;
+}
+
 class RulesChart {
  public:
   RulesChart(const fuzzy::RuleBase& base, const sims::Explanation& told) : base_(&base), told_(&told) {
@@ -73,13 +83,14 @@ class RulesChart {
   [[nodiscard]] double degree_of(const fuzzy::Proposition& proposition) const {
     const sims::Explanation::Variable& told = told_->variables[proposition.variable];
     if (base_->variables[proposition.variable].kind == fuzzy::Variable::Kind::output)
-      return told.degrees[proposition.term];
+      return proposition.hedges.empty() ? told.degrees[proposition.term] : 0;
     return told.value ? base_->membership(proposition, *told.value) : 0;
   }
 
   void draw_rule(std::size_t row) {
     Scene& scene = chart_.scene;
-    const fuzzy::Rule& rule = base_->rules[rules_[row]];
+    fuzzy::Rule rule = base_->rules[rules_[row]];
+    rule.condition = with_hedges_inside(std::move(rule.condition));
     const sims::Explanation::Rule& told = told_->rules[rules_[row]];
     const bool fires = told.strength > 0;
     const double top = top_of(row);

@@ -70,21 +70,25 @@ Chart sets_chart(const fuzzy::RuleBase& base, const sims::Explanation* told) {
   Chart chart;
   const auto columns = static_cast<std::size_t>(
       std::max(1.0, std::round(std::sqrt(static_cast<double>(base.variables.size()) / 2.2))));
-  for (const fuzzy::VariableId id : base.variables.ids()) {
+  std::vector<fuzzy::VariableId> order;
+  std::ranges::copy(base.variables.ids(), std::back_inserter(order));
+  std::ranges::stable_sort(order, {}, [&](fuzzy::VariableId id) { return base.variables[id].kind; });
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    const fuzzy::VariableId id = order[place];
     const fuzzy::Variable& variable = base.variables[id];
-    const std::size_t row = index(id) / columns;
-    const Point corner{plot_pitch.x * static_cast<double>(index(id) % columns),
+    const std::size_t row = place / columns;
+    const Point corner{plot_pitch.x * static_cast<double>(place % columns),
                        plot_pitch.y * static_cast<double>(row)};
     const Axes axes{{corner, corner + plot_size}, Range::of(variable), {}};
-    const std::optional<double> value = told != nullptr ? told->variables[id].value : std::nullopt;
-    const std::string heading = name_of(variable) + (value ? " = " + short_number(*value) : "");
+    const double value = told != nullptr ? told->variables[id].value.value_or(NAN) : NAN;
+    const std::string heading = name_of(variable) + (std::isnan(value) ? "" : " = " + short_number(value));
     chart.scene.text(corner - Point{0, 54}, heading_font, colours::ink, heading, Shape::Align::left);
     chart.scene.text(corner + Point{plot_size.x, -54}, label_font, colours::faint_ink,
                      variable.kind == fuzzy::Variable::Kind::output ? "output" : "input",
                      Shape::Align::right);
     axes.draw(chart.scene, 2);
     draw_terms(chart.scene, base, id, axes);
-    if (value) chart.scene.line({axes.at(*value, 0), axes.at(*value, 1)}, 2, colours::ink);
+    if (!std::isnan(value)) chart.scene.line({axes.at(value, 0), axes.at(value, 1)}, 2, colours::ink);
     chart.add_handle(base, id, axes);
     chart.scene.bounds =
         chart.scene.bounds.with({corner - Point{60, 90}, corner + plot_size + Point{40, 45}});

@@ -18,6 +18,13 @@ constexpr Seconds work_between_states(0.01);
 constexpr std::uint64_t most_ticks_between_flocks = 32;
 constexpr int plot_pauses = 4;  // For each unit of time that the plot takes.
 
+std::map<std::string, std::string> values_of(const gdl::Program& program) {
+  std::map<std::string, std::string> values;
+  for (const gdl::Parameter& parameter : program.declarations.parameters)
+    values[parameter.name] = program.terms->text(parameter.value);
+  return values;
+}
+
 /// Ends a replay early.
 struct Enough : std::exception {};
 
@@ -58,7 +65,7 @@ void LiveRun::load(const sims::Request& request, const Parameters& parameters, C
   auto next =
       std::make_unique<Loaded>(Loaded{std::move(fresh), nullptr, WorldLook(ViewRules::open(view_, *rules))});
   std::optional<Snapshot> carried;
-  if (continuity != Continuity::restart)
+  if (continuity != Continuity::restart && !sims::differ_only_at_the_start(program(), *rules))
     carried = sims::carry_over(program(), simulation().snapshot(), *rules);
   if (carried && loaded_->is_start_edited) {
     next->is_start_edited = true;
@@ -74,12 +81,14 @@ void LiveRun::load(const sims::Request& request, const Parameters& parameters, C
   scene_ = next->look.draw(*next->simulation, cells);
   std::string plotted = next->look.view() != nullptr ? next->look.view()->plot() : "";
 
+  if (has_unsaved_cells_ && (!carried || carried->tick == 0)) remember_for_undo();
   (history_ = {}).add(state);
   last_tick_ = state.tick;
   restarts_ += carried ? 0 : 1;
   loaded_ = std::move(next);
   request_ = request;
   parameters_ = parameters;
+  if (parameters.empty()) defaults_ = values_of(program());
   grid_ = std::move(cells);
   is_drawn_ = true;
   is_recorded_ = is_plotted_ = false;
@@ -172,10 +181,32 @@ void LiveRun::begin_at(Snapshot state) {
   forget_picture();
 }
 
+void LiveRun::remember_for_undo() {
+  constexpr std::size_t most_undos = 20;
+  undos_.push_back({world().program, simulation().snapshot()});
+  if (undos_.size() > most_undos) undos_.pop_front();
+}
+
+void LiveRun::undo() {
+  if (undos_.empty()) return;
+  const std::optional<Snapshot> state =
+      sims::carry_over(*undos_.back().program, undos_.back().state, program());
+  if (!state) {
+    problem_ = "the state before that does not fit the grid or the fluents as they are now";
+    return;
+  }
+  undos_.pop_back();
+  edit([&](Snapshot& now) { now = *state; });
+}
+
 void LiveRun::reset() {
   ++restarts_;
-  if (is_recorded_) seek(0);
-  if (!is_recorded_) attempt([&] { begin_at(world().start); });
+  if (is_recorded_) {
+    seek(0);
+    return;
+  }
+  remember_for_undo();
+  attempt([&] { begin_at(world().start); });
 }
 
 void LiveRun::edit(const std::function<void(Snapshot&)>& change) {
@@ -183,6 +214,7 @@ void LiveRun::edit(const std::function<void(Snapshot&)>& change) {
     Snapshot state = simulation().snapshot();
     change(state);
     begin_at(state);
+    has_unsaved_cells_ = program().declarations.grid.has_value();
     if (state.tick != 0) return;
     loaded_->world.start = std::move(state);
     loaded_->is_start_edited = true;
@@ -201,9 +233,17 @@ void LiveRun::reset_parameters() {
 
 bool LiveRun::reload_if_saved() {
   if (!watch_.has_changed()) return false;
-  // The file may no longer have a parameter that a slider has set.
-  if (!attempt([&] { load(request_, parameters_, Continuity::carry_on_if_sound); }) && has_own_parameters())
-    attempt([&] { load(request_, {}, Continuity::carry_on_if_sound); });
+  attempt([&] {
+    // A slider's value gives way if the file now says something else of its parameter, or nothing.
+    const Parameters defaults =
+        values_of(*sims::load_rules(request_.file, request_.settings, request_.library));
+    Parameters kept = parameters_;
+    std::erase_if(kept, [&](const auto& entry) {
+      return !defaults.contains(entry.first) || defaults.at(entry.first) != defaults_[entry.first];
+    });
+    load(request_, kept, Continuity::carry_on_if_sound);
+    defaults_ = defaults;
+  });
   return true;
 }
 

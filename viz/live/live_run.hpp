@@ -32,6 +32,7 @@ class LiveRun {
   /// Rendered diagnostics; empty if all is well.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   void dismiss_problem() { problem_.clear(); }
+  void report(std::string problem) { problem_ = std::move(problem); }
   /// Makes a fault in the work the problem. Returns whether there was none.
   bool attempt(const std::function<void()>& work);
 
@@ -55,6 +56,13 @@ class LiveRun {
   bool advance(std::uint64_t ticks);
   void seek(std::uint64_t tick);
   void reset();
+  /// Makes the present state one that `undo` comes back to. `reset` does so itself.
+  void remember_for_undo();
+  [[nodiscard]] bool can_undo() const { return !undos_.empty(); }
+  void undo();
+  /// Cells were changed by hand since `note_saved`.
+  [[nodiscard]] bool has_unsaved_cells() const { return has_unsaved_cells_; }
+  void note_saved() { has_unsaved_cells_ = false; }
   /// A change at tick 0 changes what `reset` goes back to.
   void edit(const std::function<void(reasoner::Snapshot&)>& change);
 
@@ -71,6 +79,10 @@ class LiveRun {
  private:
   using Parameters = std::map<std::string, std::string>;
   enum class Continuity : std::uint8_t { restart, carry_on, carry_on_if_sound };
+  struct Undo {
+    std::shared_ptr<const gdl::Program> program;
+    reasoner::Snapshot state;
+  };
   struct Loaded {
     sims::World world;
     std::unique_ptr<reasoner::Simulation> simulation;
@@ -85,11 +97,14 @@ class LiveRun {
   sims::Request request_;
   std::filesystem::path view_;
   std::optional<reasoner::Executor> executor_;
-  Parameters parameters_;
+  Parameters parameters_;  ///< That the user has set in the window.
+  Parameters defaults_;
   std::unique_ptr<Loaded> loaded_;
   FileWatch watch_;
   std::string problem_;
 
+  std::deque<Undo> undos_;
+  bool has_unsaved_cells_ = false;
   History history_;
   std::uint64_t last_tick_ = 0;
   std::size_t restarts_ = 0;

@@ -1,5 +1,7 @@
 #include "viz/live/match_player.hpp"
 
+#include <fmt/core.h>
+
 #include "viz/pictures/match_pictures.hpp"
 
 namespace ruletick::viz {
@@ -11,15 +13,16 @@ constexpr double step_seconds = 0.9;
 }  // namespace
 
 MatchPlayer::MatchPlayer(MatchSetup setup) : setup_(std::move(setup)) {
-  watch_.add(view_file_of(*game().program));
-  for (const std::string& file : setup_.look->files()) watch_.add(file);
+  watch_files();
   begin_match();
   if (setup_.step > 0) go_to(setup_.step);
   problem_.insert(0, setup_.warning);
 }
 
-bool MatchPlayer::has_person() const {
-  return live() != nullptr && std::ranges::count(live()->players(), games::Player::human) > 0;
+void MatchPlayer::watch_files() {
+  watch_.add(view_file_of(*game().program));
+  for (const std::string& file : setup_.look->files()) watch_.add(file);
+  for (const std::string& file : files_of(*game().program)) watch_.add(file);
 }
 
 std::optional<games::RoleId> MatchPlayer::awaited() const {
@@ -43,7 +46,7 @@ void MatchPlayer::show(std::size_t step) {
   try {
     scene_ = setup_.look->draw(record(), step);
     if (const std::optional<games::RoleId> role = awaited())
-      picker_ = MovePicker(setup_.look->gestures(record().steps[step].legal[*role]));
+      picker_ = MovePicker(setup_.look->gestures(*role, record().steps[step].legal[*role]));
   } catch (const gdl::InputError& error) {
     problem_ = error.what();
   }
@@ -102,6 +105,7 @@ void MatchPlayer::finish() {
 void MatchPlayer::choose(gdl::Term move) {
   if (!awaited()) return;
   setup_.live->choose(move);
+  has_unsaved_moves_ = true;
   is_playing_ = true;
   if (!advance()) show(step_);
 }
@@ -131,15 +135,42 @@ void MatchPlayer::open_match(std::uint64_t number) {
   }
 }
 
+/// Nothing changes until all has loaded. A trace stays with the rules that it was checked against.
+void MatchPlayer::reload() {
+  const gdl::Program& old = *game().program;
+  std::unique_ptr<games::Game> edited;
+  std::unique_ptr<games::LiveMatch> match;
+  if (live() != nullptr && std::filesystem::is_regular_file(old.source().name())) {
+    edited =
+        std::make_unique<games::Game>(games::load_game(gdl::read_source(old.source().name()), old.settings));
+    if (game().start != games::Game(game().program).start)
+      edited->start =
+          games::read_state(gdl::Source("--state", games::describe(game().terms(), game().start)), *edited);
+    match = live()->under(*edited);
+  }
+  const games::Game& rules = edited ? *edited : game();
+  const games::Record& steps = match ? match->record() : record();
+  auto look = std::make_unique<GameLook>(rules, ViewRules::open(setup_.view, *rules.program));
+  look->draw(steps, std::min(step_, steps.last()));
+
+  problem_.clear();
+  if (steps.last() < record().last())
+    problem_ =
+        fmt::format("the new rules do not allow step {}, so the match stops before it", steps.last() + 1);
+  if (const auto& fault = steps.fault) problem_ = render(*fault);
+  setup_.look = std::move(look);
+  if (match) {
+    setup_.live = std::move(match);
+    setup_.game = std::move(edited);
+  }
+  watch_files();
+  show(step_ = std::min(step_, record().last()));
+}
+
 bool MatchPlayer::reload_if_saved() {
   if (!watch_.has_changed()) return false;
   try {
-    auto look = std::make_unique<GameLook>(game(), ViewRules::open(setup_.view, *game().program));
-    look->draw(record(), step_);
-    setup_.look = std::move(look);
-    for (const std::string& file : setup_.look->files()) watch_.add(file);
-    problem_.clear();
-    show(step_);
+    reload();
   } catch (const gdl::InputError& error) {
     problem_ = error.what();
     watch_.add(error);
@@ -159,6 +190,7 @@ void MatchPlayer::save(const std::string& path) {
       write_match(out, *setup_.look, record(), is_whole ? record().last() : step_, {.format = *format});
     if (!format) out << live()->trace();
   });
+  has_unsaved_moves_ &= format.has_value();
   show(step_);
 }
 

@@ -10,10 +10,11 @@
 namespace ruletick::viz {
 
 struct MatchSetup {
+  std::unique_ptr<games::Game> game;
   std::unique_ptr<GameLook> look;
   std::filesystem::path view;  ///< As the user named it; may be empty.
   // One of these two.
-  games::LiveMatch* live = nullptr;
+  std::unique_ptr<games::LiveMatch> live;
   games::TraceBrowser* trace = nullptr;
   std::size_t step = 0;
   std::string warning;
@@ -26,8 +27,8 @@ class MatchPlayer {
  public:
   explicit MatchPlayer(MatchSetup setup);
 
-  [[nodiscard]] const games::Game& game() const { return setup_.look->game(); }
-  [[nodiscard]] const games::LiveMatch* live() const { return setup_.live; }
+  [[nodiscard]] const games::Game& game() const { return *setup_.game; }
+  [[nodiscard]] const games::LiveMatch* live() const { return setup_.live.get(); }
   [[nodiscard]] const games::TraceBrowser* trace() const { return setup_.trace; }
   [[nodiscard]] const games::Record& record() const {
     return live() != nullptr ? live()->record() : trace()->record();
@@ -39,6 +40,8 @@ class MatchPlayer {
   [[nodiscard]] const std::string& problem() const { return problem_; }
   void dismiss_problem() { problem_.clear(); }
   [[nodiscard]] const std::string& title() const { return scene_.title; }
+  /// A person has moved since the trace was last saved.
+  [[nodiscard]] bool has_unsaved_moves() const { return has_unsaved_moves_; }
   MovePicker& picker() { return picker_; }
 
   /// As far as a move's animation has come.
@@ -58,7 +61,7 @@ class MatchPlayer {
   void previous_match();
   void open_match(std::uint64_t number);
 
-  /// Reloads the view if its file was saved, and says whether it was.
+  /// Reloads the view, and a live match's rules, if a file was saved. Says whether one was.
   bool reload_if_saved();
   /// A live match's trace, or a picture, as the extension says. Throws InputError and std::invalid_argument.
   void save(const std::string& path);
@@ -67,7 +70,9 @@ class MatchPlayer {
   bool advance();
   void show(std::size_t step);
   void begin_match();
-  [[nodiscard]] bool has_person() const;
+  void reload();
+  void watch_files();
+  [[nodiscard]] bool has_person() const { return live() != nullptr && live()->has_person(); }
 
   MatchSetup setup_;
   FileWatch watch_;
@@ -78,6 +83,7 @@ class MatchPlayer {
   Scene scene_{.bounds = Rect().with_margin()};
   double age_ = 0;  ///< Of the step in sight, in seconds.
   bool is_animated_ = false;
+  bool has_unsaved_moves_ = false;
   MovePicker picker_;
 };
 

@@ -52,15 +52,16 @@ void MovePicker::draw_hints(Scene& scene, std::optional<Point> mouse) const {
     if (is_open(gesture) && gesture.points.size() > clicked_.size())
       radii[gesture.points[clicked_.size()]] = std::min(gesture.radius, largest);
   }
+  // Rings leave the pieces and their labels in sight.
   for (const auto& [at, radius] : radii) {
-    scene.disc(at, 0.2 * radius, colours::white.faded(0.9));
-    scene.disc(at, 0.15 * radius, colours::green);
+    scene.ring(at, 0.88 * radius, 0.09 * radius, colours::white.faded(0.6));
+    scene.ring(at, 0.88 * radius, 0.05 * radius, colours::green);
   }
   std::vector<Point> ringed = clicked_;
   if (const Gesture* under = mouse ? nearest(*mouse) : nullptr)
     ringed.push_back(under->points[clicked_.size()]);
   for (const Point at : ringed)
-    scene.ring(at, 0.88 * radii.begin()->second, 0.11 * radii.begin()->second, colours::green);
+    scene.ring(at, 0.88 * radii.begin()->second, 0.16 * radii.begin()->second, colours::green);
 }
 
 }  // namespace ruletick::viz

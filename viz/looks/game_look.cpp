@@ -41,8 +41,8 @@ Scene GameLook::draw(const games::Record& record, std::size_t step) {
   return scene;
 }
 
-std::vector<Gesture> GameLook::gestures(std::span<const gdl::Term> moves) {
-  return view_ ? view_->gestures(moves) : boards_->gestures(moves);
+std::vector<Gesture> GameLook::gestures(games::RoleId role, std::span<const gdl::Term> moves) {
+  return view_ ? view_->gestures(game_->roles[role], moves) : boards_->gestures(moves);
 }
 
 std::string moves_text(const games::Game& game, const games::Record& record, std::size_t step) {

@@ -19,7 +19,7 @@ class GameLook {
 
   Scene draw(const games::Record& record, std::size_t step);
   /// For moves that are legal in the step last drawn.
-  std::vector<Gesture> gestures(std::span<const gdl::Term> moves);
+  std::vector<Gesture> gestures(games::RoleId role, std::span<const gdl::Term> moves);
 
  private:
   void load(reasoner::Evaluator& evaluator, const games::State& state, const games::JointMove& moves) const;

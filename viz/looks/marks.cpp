@@ -181,7 +181,8 @@ IdVector<games::PieceId, Mark> choose_marks(const games::Game& game, const games
     const games::Piece& piece = layout.pieces()[open[i]];
     const auto& [owner, kind] = meanings[i];
     Mark& mark = marks[open[i]];
-    mark.style = piece.is_overlay && !owner ? Style::badge : Style::disc;
+    // `(black 1 2)` is a piece, and `(check black 1 2)` a remark on one.
+    mark.style = piece.is_overlay && (!owner || !piece.content.empty()) ? Style::badge : Style::disc;
     mark.label = abbreviation(kind, kinds);
     if (piece.is_overlay && !piece.content.empty())
       mark.name = game.terms().spelling(piece.name) + ' ' + mark.name;

@@ -32,7 +32,7 @@ constexpr std::array<Signature, form_names.size()> signatures{{
     {"COLOUR", 0, {}, {}, true},
     {"WORD...", 0, {}, {}, false, true},
     {"WORD...", 0, {}, {}, false, true},
-    {"MOVE POINT... RADIUS", 1, {1, many}, {1, 1}},
+    {"ROLE MOVE POINT... RADIUS", 2, {1, many}, {1, 1}},
     {"RELATION", 1},
 }};
 
@@ -68,13 +68,21 @@ Output::Output(const gdl::Program& program, gdl::RelationId relation)
          fmt::format("write `({} {})`{}", name, signature.usage,
                      signature.points[0] > 0 ? "; a point is `(vec X Y)`" : ""));
   }
-  // A misspelt colour is reported now, although the rule may not fire for a long time.
-  for (const gdl::RuleId rule : program.relations[relation].rules) {
-    if (colour_columns_ != 1) break;
-    const gdl::Pattern& given =
-        program.rules[rule].head.arguments[terms_ + (2 * drawing_.points.size()) + numbers_];
-    if (given.kind == gdl::Pattern::Kind::ground) colour({&given.term, 1});
+  for (const gdl::RuleId rule : program.relations[relation].rules)
+    check_constants(program.rules[rule].head.arguments);
+}
+
+/// These faults are reported at once, although the rule may not fire for a long time.
+void Output::check_constants(std::span<const gdl::Pattern> head) {
+  head = head.subspan(terms_ + (2 * drawing_.points.size()));
+  for (const gdl::Pattern& size : head.first(numbers_)) {
+    if (size.kind == gdl::Pattern::Kind::ground && number(size.term) < 0) fail("a size cannot be negative");
   }
+  std::vector<gdl::Term> parts;
+  for (const gdl::Pattern& part : head.subspan(numbers_, colour_columns_)) {
+    if (part.kind == gdl::Pattern::Kind::ground) parts.push_back(part.term);
+  }
+  if (!parts.empty() && parts.size() == colour_columns_) colour(parts);
 }
 
 void Output::fail(std::string message, std::string help) const {
@@ -95,6 +103,9 @@ Colour Output::colour(std::span<const gdl::Term> terms) {
     return static_cast<std::uint8_t>(i < terms.size() ? 255.999 * std::clamp(number(terms[i]), 0.0, 1.0)
                                                       : 255);
   };
+  // A computed part may overshoot a little, but not as one that is meant to run up to 255 does.
+  if (terms.size() > 1 && std::ranges::any_of(terms, [&](gdl::Term term) { return number(term) > 10; }))
+    fail("the parts of a colour run from 0 to 1", "divide the vector by 255, or write `#rrggbb`");
   if (terms.size() > 1) return {part(0), part(1), part(2), part(3)};
   if (const auto known = colours_.find(terms.front()); known != colours_.end()) return known->second;
   const std::string text = program_->terms->text(terms.front());
@@ -113,14 +124,17 @@ void Output::read_words(std::span<const gdl::Term> terms) {
   for (const gdl::Term term : terms) {
     if (!words.empty()) words += ' ';
     const bool is_fraction = term.is_number() && term.number() != std::floor(term.number());
-    words += is_fraction ? fmt::format("{:.4g}", term.number()) : program_->terms->text(term);
+    const char* format = is_fraction && std::abs(term.number()) < 1000 ? "{:.4g}" : "{:.0f}";
+    words += is_fraction ? fmt::format(fmt::runtime(format), term.number()) : program_->terms->text(term);
   }
   std::ranges::replace(words, '_', ' ');
+  if (words.size() > 2 && words.starts_with('"') && words.ends_with('"'))
+    words = words.substr(1, words.size() - 2);
 }
 
 const Drawing& Output::read(std::span<const gdl::Term> fact) {
   const auto take = [&](std::size_t count) { return std::exchange(fact, fact.subspan(count)).first(count); };
-  if (terms_ > 0) drawing_.term = take(1).front();
+  std::ranges::copy(take(terms_), drawing_.terms.begin());
   for (Point& point : drawing_.points) point = {number(take(1).front()), number(take(1).front())};
   for (double& value : std::span(drawing_.numbers).first(numbers_))
     value = std::max(0.0, number(take(1).front()));

@@ -32,7 +32,7 @@ inline constexpr auto form_names =
 
 /// The arguments of one fact. Every form has some of these, in this order.
 struct Drawing {
-  gdl::Term term;
+  std::array<gdl::Term, 2> terms;
   std::vector<Point> points;
   std::array<double, 2> numbers{};
   Colour colour;
@@ -51,6 +51,7 @@ class Output {
   [[noreturn]] void fail(std::string message, std::string help = {}) const;
 
  private:
+  void check_constants(std::span<const gdl::Pattern> head);
   [[nodiscard]] double number(gdl::Term term) const;
   Colour colour(std::span<const gdl::Term> terms);
   void read_words(std::span<const gdl::Term> terms);

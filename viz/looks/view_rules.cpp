@@ -95,22 +95,15 @@ ViewRules::ViewRules(std::shared_ptr<const gdl::Source> source, const gdl::Progr
       translate_(*subject.terms, *program().terms),
       evaluator_(program()) {
   refuse_unknown_shapes(observer_);
-  if (observer_.outputs.empty()) {
+  outputs_.reserve(observer_.outputs.size());
+  for (const gdl::RelationId relation : observer_.outputs)
+    check_names(outputs_.emplace_back(program(), relation));
+  if (std::ranges::none_of(outputs_, [](const Output& each) {
+        return each.form() <= Form::cells || each.form() == Form::caption;
+      })) {
     throw gdl::InputError(
         gdl::error_at({&program().source()}, "the view draws nothing",
                       "a rule with a head such as `(disc CENTRE RADIUS COLOUR)` draws a shape"));
-  }
-  outputs_.reserve(observer_.outputs.size());
-  for (const gdl::RelationId relation : observer_.outputs) {
-    const Output& output = outputs_.emplace_back(program(), relation);
-    for (const gdl::RuleId rule : program().relations[relation].rules) {
-      if (output.form() != Form::cells) break;
-      const gdl::Pattern& fluent = program().rules[rule].head.arguments.front();
-      if (fluent.kind == gdl::Pattern::Kind::variable) continue;
-      if (fluent.is_number() || !grid_family(subject, program().terms->spelling(fluent.term.functor())))
-        output.fail(
-            fmt::format("`{}` is no fluent of the grid of {}", fluent.span.text(), subject.source().name()));
-    }
   }
   std::vector<gdl::RelationId> of_the_move;
   for (const gdl::Observer::Import& import : observer_.imports) {
@@ -119,6 +112,29 @@ ViewRules::ViewRules(std::shared_ptr<const gdl::Source> source, const gdl::Progr
   }
   is_about_the_move_ = gdl::users_of(program(), of_the_move);
   reasoner::give_chance(program(), evaluator_, 0, 0);
+  Scene unseen;
+  read_canvas(unseen);
+}
+
+/// Some forms name a part of the subject.
+void ViewRules::check_names(const Output& output) const {
+  const Form form = output.form();
+  if (form != Form::cells && form != Form::plot && form != Form::click) return;
+  for (const gdl::RuleId rule : program().relations[output.relation()].rules) {
+    const gdl::Pattern& named = program().rules[rule].head.arguments[form == Form::click ? 1 : 0];
+    if (named.kind == gdl::Pattern::Kind::variable || (named.is_number() && form == Form::click)) continue;
+    const std::string name = named.is_number() ? program().terms->text(named.term)
+                                               : program().terms->spelling(named.term.functor());
+    const auto is_it = [&](const gdl::Relation& relation) {
+      return absl::EqualsIgnoreCase(relation.name, name);
+    };
+    const auto require = [&](bool exists, const char* what) {
+      if (!exists) output.fail(fmt::format("`{}` is no {} of {}", name, what, subject_->source().name()));
+    };
+    if (form == Form::cells) require(grid_family(*subject_, name).has_value(), "fluent of the grid");
+    if (form == Form::click) require(subject_->terms->find(name).has_value(), "move");
+    if (form == Form::plot) require(std::ranges::any_of(subject_->relations, is_it), "relation or fluent");
+  }
 }
 
 std::vector<std::string> files_of(const gdl::Program& program) {
@@ -203,7 +219,7 @@ void ViewRules::read_canvas(Scene& scene) {
 /// `alive` stands for all of a family's cells, and `(dying 2)` for those with these further arguments.
 void ViewRules::add_cells(Scene& scene, const Drawing& drawing,
                           const std::shared_ptr<const reasoner::Snapshot>& grid) const {
-  const Term fluent = drawing.term;
+  const Term fluent = drawing.terms[0];
   const auto family =
       fluent.is_number() ? std::nullopt : grid_family(*subject_, program().terms->spelling(fluent.functor()));
   if (!family) return;
@@ -214,16 +230,16 @@ void ViewRules::add_cells(Scene& scene, const Drawing& drawing,
   }
 }
 
-std::vector<Gesture> ViewRules::gestures(std::span<const Term> moves) {
+std::vector<Gesture> ViewRules::gestures(Term role, std::span<const Term> moves) {
   absl::flat_hash_map<Term, Term> originals;
   for (const Term move : moves) originals[translate_(move).value_or(Term())] = move;
   std::vector<Gesture> result;
   for (Output& output : outputs_) {
     if (output.form() != Form::click) continue;
     for_each(output, [&](const Drawing& each) {
-      if (!originals.contains(each.term)) return;
+      if (each.terms[0] != translate_(role) || !originals.contains(each.terms[1])) return;
       for (Point& point :
-           result.emplace_back(Gesture{originals[each.term], each.points, each.numbers[0]}).points)
+           result.emplace_back(Gesture{originals[each.terms[1]], each.points, each.numbers[0]}).points)
         point = mirrored(point, mirror_);
     });
   }
@@ -234,7 +250,7 @@ std::string ViewRules::plot() {
   std::string name;
   for (Output& output : outputs_) {
     if (output.form() == Form::plot)
-      for_each(output, [&](const Drawing& each) { name = program().terms->text(each.term); });
+      for_each(output, [&](const Drawing& each) { name = program().terms->text(each.terms[0]); });
   }
   return name;
 }

@@ -44,12 +44,13 @@ class ViewRules {
   void observe(const std::function<const reasoner::Table*(const gdl::Observer::Import&)>& facts_of);
   /// Its bounds stay empty without a `canvas`. `grid` is a simulation's cells.
   void draw(Scene& scene, const std::shared_ptr<const reasoner::Snapshot>& grid = {});
-  /// For some of the subject's moves.
-  std::vector<Gesture> gestures(std::span<const gdl::Term> moves);
+  /// For some moves of one of the subject's roles.
+  std::vector<Gesture> gestures(gdl::Term role, std::span<const gdl::Term> moves);
   /// The name of the relation that it suggests for the plot; may be empty.
   std::string plot();
 
  private:
+  void check_names(const Output& output) const;
   void read_canvas(Scene& scene);
   void add_cells(Scene& scene, const Drawing& drawing,
                  const std::shared_ptr<const reasoner::Snapshot>& grid) const;

@@ -87,19 +87,13 @@ void draw_plainly(Scene& scene, reasoner::Simulation& simulation, const Grid& gr
   if (used == 0) list_facts(scene, simulation);
 }
 
-/// Markers get their size from the room that each has.
-void size_markers(Scene& scene) {
+/// Markers keep their size at any zoom, and get it from the room that each has.
+double marker_share(const Scene& scene) {
   double count = 0;
   for (const Scene::Item& item : scene.items) {
     if (const auto* markers = std::get_if<Markers>(&item)) count += static_cast<double>(markers->size());
   }
-  const double size =
-      std::sqrt(scene.bounds.size().x * scene.bounds.size().y) / std::max(45.0, 2.5 * std::sqrt(count));
-  for (Scene::Item& item : scene.items) {
-    if (auto* markers = std::get_if<Markers>(&item)) {
-      for (Marker& marker : *markers) marker.size = marker.heading == Point{} ? 0.6 * size : size;
-    }
-  }
+  return 1 / std::max(45.0, 3 * std::sqrt(count));
 }
 
 /// All of a finite axis, and along another all that is there.
@@ -128,7 +122,7 @@ Scene WorldLook::draw(reasoner::Simulation& simulation, const Grid& grid) {
   const bool has_canvas = !scene.bounds.is_empty();
   if (!has_canvas) scene.bounds = bounds_of(scene, world, grid != nullptr);
   scene.has_fixed_bounds = has_canvas || std::isfinite(world.size().x + world.size().y);
-  if (!view_) size_markers(scene);
+  if (!view_) scene.least_marker = marker_share(scene);
 
   std::vector<Scene::Item> ground;
   if (!has_canvas && (std::isfinite(world.size().x) || std::isfinite(world.size().y))) {

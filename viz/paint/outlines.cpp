@@ -116,10 +116,6 @@ void draw(cairo_t* cairo, const Marker& marker, const Camera& camera, Point size
        camera, size);
 }
 
-void draw(cairo_t* cairo, const Markers& markers, const Camera& camera, Point size) {
-  for (const Marker& marker : markers) draw(cairo, marker, camera, size);
-}
-
 reasoner::Box cells_in(const Rect& sight) {
   const auto whole = [](double value) {
     constexpr double beyond = 2.0 * gdl::max_coordinate;

@@ -14,7 +14,6 @@ void draw(cairo_t* cairo, const Marker& marker, const Camera& camera, Point size
 void draw(cairo_t* cairo, const Cells& cells, const Camera& camera, Point size);
 void draw(cairo_t* cairo, const Mesh& mesh, const Camera& camera, Point size);
 void draw(cairo_t* cairo, const Raster& raster, const Camera& camera, Point size);
-void draw(cairo_t* cairo, const Markers& markers, const Camera& camera, Point size);
 
 /// The scene's caption as shapes on the screen.
 std::vector<Shape> caption_of(const Scene& scene, Point size);

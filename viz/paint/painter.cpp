@@ -28,6 +28,10 @@ Point heading_of(int number) {
   return {x, (1 - std::abs(x)) * (number <= headings / 2 ? 1 : -1)};
 }
 
+double least_marker(const Scene& scene, Point size) {
+  return std::max(smallest_stamp, scene.least_marker * std::min(size.x, size.y));
+}
+
 bool is_crowded(const Scene& scene) {
   std::uint64_t paths = 0;
   for (const Scene::Item& item : scene.items) {
@@ -35,6 +39,14 @@ bool is_crowded(const Scene& scene) {
     if (const auto* markers = std::get_if<Markers>(&item)) paths += markers->size();
   }
   return paths > most_paths;
+}
+
+/// Any item but markers.
+void draw_with_cairo(cairo_t* cairo, const Scene::Item& item, const Camera& camera, Point size) {
+  if (const auto* shape = std::get_if<Shape>(&item)) draw(cairo, *shape, camera, size);
+  if (const auto* cells = std::get_if<Cells>(&item)) draw(cairo, *cells, camera, size);
+  if (const auto* mesh = std::get_if<Mesh>(&item)) draw(cairo, *mesh, camera, size);
+  if (const auto* raster = std::get_if<Raster>(&item)) draw(cairo, *raster, camera, size);
 }
 
 void draw_as_pixels(cairo_t* cairo, Scene scene, const Camera& camera, Point size) {
@@ -75,15 +87,17 @@ const Painter::Stamp& Painter::stamp(int size, int heading, int x, int y) {
   return entry->second;
 }
 
-void Painter::paint(Image& image, const Markers& markers, const Camera& camera) {
+void Painter::paint(Image& image, const Markers& markers, const Camera& camera, double least) {
   if (stamps_.size() > most_stamps) stamps_.clear();
   const Rect screen = Rect{{}, image.size()}.grown(largest_stamp);
   const auto width = static_cast<unsigned>(image.width());
   const auto height = static_cast<unsigned>(image.height());
   std::uint32_t* pixels = image.pixels().data();
   for (const Marker& marker : markers) {
-    const double size = std::max(marker.size * camera.scale, smallest_stamp);
-    if (size > largest_stamp) draw(image.cairo(), marker, camera, image.size());
+    const double size = std::max(marker.size * camera.scale, least);
+    if (size > largest_stamp)
+      draw(image.cairo(), Marker{marker.at, marker.heading, size / camera.scale, marker.colour}, camera,
+           image.size());
     const Point at = camera.to_screen(marker.at);
     if (size > largest_stamp || !screen.meets({at, at})) continue;
     const auto fine_x = static_cast<int>((at.x - screen.low.x) * steps_in_a_pixel);
@@ -111,12 +125,12 @@ void Painter::paint(Image& image, const Scene& scene, const Camera& camera) {
     const auto* cells = std::get_if<Cells>(&item);
     const auto* markers = std::get_if<Markers>(&item);
     if (cells == nullptr && markers == nullptr) {
-      std::visit([&](const auto& each) { draw(image.cairo(), each, camera, image.size()); }, item);
+      draw_with_cairo(image.cairo(), item, camera, image.size());
       continue;
     }
     cairo_surface_flush(surface);
     if (cells != nullptr) paint_cells(image, *cells, camera);
-    if (markers != nullptr) paint(image, *markers, camera);
+    if (markers != nullptr) paint(image, *markers, camera, least_marker(scene, image.size()));
     cairo_surface_mark_dirty(surface);
   }
   for (const Shape& shape : caption_of(scene, image.size())) draw(image.cairo(), shape, {}, image.size());
@@ -140,8 +154,15 @@ void draw_scene(cairo_t* cairo, const Scene& scene, const Camera& camera, Point 
   for (const Scene::Item& item : scene.items) {
     const auto* shape = std::get_if<Shape>(&item);
     if (shape != nullptr && (!as_pixels || shape->kind == Shape::Kind::text)) draw_shape(*shape, camera);
-    if (shape == nullptr && !as_pixels)
-      std::visit([&](const auto& each) { draw(cairo, each, camera, size); }, item);
+    if (shape != nullptr || as_pixels) continue;
+    if (const auto* markers = std::get_if<Markers>(&item)) {
+      for (Marker marker : *markers) {
+        marker.size = std::max(marker.size, least_marker(scene, size) / camera.scale);
+        draw(cairo, marker, camera, size);
+      }
+    } else {
+      draw_with_cairo(cairo, item, camera, size);
+    }
   }
   for (const Shape& shape : caption_of(scene, size)) draw_shape(shape, {});
 }

@@ -25,7 +25,7 @@ class Painter {
   };
   using Stamp = std::vector<Dab>;
 
-  void paint(Image& image, const Markers& markers, const Camera& camera);
+  void paint(Image& image, const Markers& markers, const Camera& camera, double least);
   const Stamp& stamp(int size, int heading, int x, int y);
 
   absl::flat_hash_map<std::uint32_t, Stamp> stamps_;

@@ -73,10 +73,14 @@ class Handout {
       const double ratio = scene.bounds.size().y / scene.bounds.size().x;
       columns_ = ratio < 0.75 ? 2 : 3;
       size_.x = (text_span - (gutter * (columns_ - 1))) / columns_;
-      size_.y = size_.x * std::clamp(ratio, 0.3, 2.0);
+      // Boards shrink a little if that makes room for another row.
+      const double room = page.y - margin - y_ - 1;
+      const double height = size_.x * std::clamp(ratio, 0.3, 2.0);
+      size_.y = std::min(height, (room / std::floor((room / (height + caption_room)) + 0.35)) - caption_room);
+      size_.x *= size_.y / height;
     }
     if (y_ + size_.y + caption_room > page.y - margin) finish_page();
-    const Point corner{margin + (column_ * (size_.x + gutter)), y_};
+    const Point corner{margin + (column_ * (text_span - size_.x) / (columns_ - 1)), y_};
     cairo_save(cairo_.get());
     cairo_translate(cairo_.get(), corner.x, corner.y);
     cairo_rectangle(cairo_.get(), 0, 0, size_.x, size_.y);
@@ -130,6 +134,7 @@ void write_handout(std::ostream& out, GameLook& look, const games::Record& recor
       fmt::format("Match {}  ·  {} step{}  ·  ", record.number, record.last(), record.last() == 1 ? "" : "s");
   const auto& outcome = record.outcome;
   summary += outcome ? "goals  " + games::describe(game, *outcome) : "unfinished";
+  if (const auto seed = record.seed) summary += fmt::format("  ·  random players, seed {}", *seed);
   handout.add_line(summary);
   if (const auto& fault = record.fault) handout.add_line(printable(fault->message));
   for (std::size_t step = 0; step <= last; ++step)

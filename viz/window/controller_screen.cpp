@@ -54,12 +54,12 @@ class ControllerScreen final : public Screen {
   std::optional<double> frame(double /*seconds*/) override {
     Regions regions(true);
     regions.stage.high.y = regions.panel.high.y = regions.bar.high.y;
+    if (banner(regions.stage, problem_)) problem_.clear();
     use(stage_.interact(regions.stage, false));
     region("panel", regions.panel, [&] { show_panel(); });
     dialog_.show("This chart as .png, .svg, .pdf or .gif", [&](const std::string& path) { save(path); });
     redraw();
     stage_.show(chart_.scene, chart_.scene.bounds);
-    if (banner(regions.stage, problem_)) problem_.clear();
     return std::nullopt;
   }
 

@@ -55,6 +55,8 @@ void GridTools::show_panel() {
     lift_from_clipboard();
   ImGui::SameLine();
   if (button("Clear", "The selection, or all (Delete)")) clear();
+  if (floating_) label("Click to put the pattern down", theme::muted, Font::small);
+  if (has_copied_ && !floating_) label("Copied as RLE", theme::muted, Font::small);
 }
 
 void GridTools::use(const Stage::Pointer& pointer) {
@@ -62,11 +64,13 @@ void GridTools::use(const Stage::Pointer& pointer) {
     stroke_.reset();
     anchor_.reset();
   }
+  has_copied_ &= !pointer.is_pressed;
   if (!pointer.at || !has_grid()) return;
   const reasoner::Box under = cells_in({*pointer.at, *pointer.at});
   mouse_ = {under.left, under.top};
   if (floating_) {
     if (!pointer.is_pressed) return;
+    run_->remember_for_undo();
     run_->edit([&, &placed = *floating_](Snapshot& state) {
       paste(run_->program(), state, placed.pattern, paste_offset(placed));
     });
@@ -90,6 +94,7 @@ void GridTools::draw_at(Cell cell, bool is_first) {
   const Stroke stroke =
       stroke_.value_or(Stroke{cell, grid.layers.contains(brush) && grid.layers.at(brush).test(cell)});
   if (!is_first && stroke.last == cell) return;
+  if (is_first) run_->remember_for_undo();
   stroke_ = {cell, stroke.erases};
   run_->edit([&](Snapshot& state) {
     draw_stroke(run_->program(), state, stroke.last, cell,
@@ -102,15 +107,18 @@ void GridTools::copy() {
     std::ostringstream text;
     sims::write_state(text, sims::StateFormat::rle, run_->program(), selected(), run_->request().library);
     ImGui::SetClipboardText(text.str().c_str());
+    has_copied_ = true;
   });
 }
 
 void GridTools::lift_from_clipboard() {
+  if (!has_grid()) return;
   run_->attempt([&] {
     const char* text = ImGui::GetClipboardText();
     Floating lifted{sims::read_pattern(gdl::Source("clipboard", text == nullptr ? "" : text)),
                     std::make_shared<reasoner::Bitmap>()};
     for (const reasoner::Bitmap& cells : lifted.pattern.states) lifted.cells->add(cells);
+    run_->dismiss_problem();
     floating_ = std::move(lifted);
     selection_.reset();
   });
@@ -118,6 +126,7 @@ void GridTools::lift_from_clipboard() {
 
 void GridTools::clear() {
   if (!has_grid()) return;
+  run_->remember_for_undo();
   run_->edit([&](Snapshot& state) {
     state = cropped(run_->program(), std::move(state), selection_.value_or(reasoner::Box{}), !selection_);
   });

@@ -45,6 +45,7 @@ class GridTools {
   LiveRun* run_;
   Tool tool_ = Tool::draw;
   std::size_t brush_ = 0;
+  bool has_copied_ = false;
   reasoner::Cell mouse_;
   std::optional<Stroke> stroke_;
   std::optional<reasoner::Cell> anchor_;  ///< Of a selection that is being dragged.

@@ -46,11 +46,13 @@ class MatchScreen final : public Screen {
     return all;
   }
 
+  [[nodiscard]] bool has_unsaved_work() const override { return player_.has_unsaved_moves(); }
   bool poll() override { return player_.reload_if_saved(); }
 
   std::optional<double> frame(double seconds) override {
     player_.pass(seconds * transport_.speed());
-    const Regions regions(transport_.shows_panel());
+    Regions regions(transport_.shows_panel());
+    if (banner(regions.stage, player_.problem())) player_.dismiss_problem();
     const Stage::Pointer pointer = stage_.interact(regions.stage, !player_.awaited());
     if (pointer.at &&
         (pointer.is_pressed || (pointer.is_released && player_.picker().continues_at(*pointer.at))))
@@ -61,7 +63,6 @@ class MatchScreen final : public Screen {
     transport_.show(regions.bar, {0, player_.step(), record().last(), player_.is_playing(),
                                   fmt::format("step {}{}", player_.step(),
                                               is_open ? "" : fmt::format(" of {}", record().last()))});
-    if (banner(regions.stage, player_.problem())) player_.dismiss_problem();
     dialog_.show(player_.live() != nullptr
                      ? "The trace as .jsonl, this step as .png or .svg, or the match as .pdf or .gif"
                      : "This step as .png or .svg, or the match as .pdf or .gif",
@@ -120,7 +121,7 @@ class MatchScreen final : public Screen {
     if (const games::TraceBrowser* trace = player_.trace()) {
       if (trace->has_several()) show_match_number(*trace);
     } else {
-      if (button("Undo", "Take a move back (Ctrl+Z)", record().last() > 0)) player_.undo();
+      if (button("Undo", "Take a move back (Ctrl+Z)")) player_.undo();
       ImGui::SameLine();
       if (button("New match", "N")) player_.next_match();
       ImGui::SameLine();
@@ -158,11 +159,12 @@ class MatchScreen final : public Screen {
   }
 
   void show_match_number(const games::TraceBrowser& trace) {
+    section(fmt::format("Match, from 0 to {}", fmt::group_digits(trace.last_number())));
     if (icon_button(Icon::back, "The match before (P)")) player_.previous_match();
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(4.6F));
     ImGui::InputScalar("##match", ImGuiDataType_U64, &typed_match_);
-    tooltip(fmt::format("The number of a match; the last is {}", fmt::group_digits(trace.last_number())));
+    tooltip("Click, and type the number of a match");
     if (ImGui::IsItemDeactivatedAfterEdit()) player_.open_match(typed_match_);
     if (!ImGui::IsItemActive()) typed_match_ = record().number;
     ImGui::SameLine();

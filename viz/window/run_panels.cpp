@@ -48,13 +48,15 @@ void draw_curves(const Plot& plot, const Rect& area, std::uint64_t now) {
   const auto note = [&](Point corner, const std::string& text) {
     list.AddText(font_of(Font::small), em(0.75F), vec(corner), packed(theme::muted), text.c_str());
   };
-  note(area.low - Point{0, em(0.85F)}, number_text(range.high.y));
+  note(area.low - Point{0, em(1)}, number_text(range.high.y));
   note({area.low.x, area.high.y + em(0.1F)},
        fmt::format("{}    ticks {} to {}", number_text(range.low.y), number_text(range.low.x),
                    number_text(range.high.x)));
 }
 
-/// A range of several orders of magnitude gives each of them an equal part of the slider.
+/// A range of several orders of magnitude gives each of them an equal part of the slider. Such a range is
+/// often of a count, and a world thousands of times as large would take minutes for a tick, so the slider
+/// stops short.
 struct SliderScale {
   double least;
   double most;
@@ -62,11 +64,13 @@ struct SliderScale {
 
   SliderScale(double from, double to, double value) : least(from), most(to), knee(to - from) {
     constexpr double lopsided = 30;
+    if (to >= 10'000 && from >= 0) most = std::min(to, std::max(lopsided * value, 100.0));
+    if (most <= least) most = to;
     if (from > 0 && to > lopsided * from) knee = from;
     if (from == 0 && value > 0 && to > lopsided * value) knee = to >= 1000 ? 1 : to / 1e6;
   }
   [[nodiscard]] double share_of(double value) const {
-    return std::log1p((value - least) / knee) / std::log1p((most - least) / knee);
+    return std::min(1.0, std::log1p((value - least) / knee) / std::log1p((most - least) / knee));
   }
   [[nodiscard]] double value_at(double share) const {
     return least + (knee * std::expm1(share * std::log1p((most - least) / knee)));
@@ -96,12 +100,12 @@ void show_plot(LiveRun& run) {
   run.update_plot();
   const std::optional<Plot>& plot = run.plot();
   const Point corner = point(ImGui::GetCursorScreenPos());
-  const Rect area{corner, corner + Point{ImGui::GetContentRegionAvail().x, em(7)}};
+  const Rect area{corner, corner + Point{ImGui::GetContentRegionAvail().x, em(6.5F)}};
   ImGui::Dummy(vec(area.size()));
   ImGui::GetWindowDrawList()->AddRectFilled(vec(area.low), vec(area.high), packed(theme::well),
                                             ImGui::GetStyle().FrameRounding);
   if (!plot || plot->samples().empty()) return;
-  const Point inset{em(0.5F), em(1.15F)};
+  const Point inset{em(0.5F), em(1.25F)};
   draw_curves(*plot, {area.low + inset, area.high - inset}, run.tick());
   auto shown = std::ranges::lower_bound(plot->samples(), run.tick(), {}, &Plot::Sample::tick);
   if (shown == plot->samples().end()) --shown;

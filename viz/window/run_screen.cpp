@@ -15,6 +15,7 @@ namespace {
 /// Ticks may take this much of each frame, or as long as all else in it.
 constexpr double least_tick_seconds = 0.012;
 constexpr double most_tick_seconds = 0.2;
+constexpr Seconds longest_frame(3);
 
 class RunScreen final : public Screen {
  public:
@@ -26,7 +27,7 @@ class RunScreen final : public Screen {
         tools_(*run_),
         transport_(window, stage_,
                    {.toggle = [this] { is_playing_ = !is_playing_; },
-                    .rewind = [this] { pausing().reset(); },
+                    .rewind = [this] { pausing().seek(0); },
                     .back = [this] { pausing().seek(std::max<std::uint64_t>(run_->tick(), 1) - 1); },
                     .forward = [this] { step_forward(); },
                     .finish = [this] { pausing().seek(run_->last_tick()); },
@@ -41,10 +42,13 @@ class RunScreen final : public Screen {
   std::vector<Binding> bindings() override {
     std::vector<Binding> all = transport_.bindings();
     std::ranges::move(tools_.bindings(), std::back_inserter(all));
+    all.push_back({{"R"}, "Start again", [this] { run_->reset(); }});
+    all.push_back({{"Ctrl+Z"}, "Undo that, or a change of cells", [this] { pausing().undo(); }});
     all.push_back({{"Ctrl+S"}, "Save the state, or a picture", [this] { ask_to_save(); }});
     return all;
   }
 
+  [[nodiscard]] bool has_unsaved_work() const override { return run_->has_unsaved_cells(); }
   bool poll() override { return run_->reload_if_saved(); }
 
   void drop(const std::filesystem::path& file) override {
@@ -54,7 +58,8 @@ class RunScreen final : public Screen {
 
   std::optional<double> frame(double seconds) override {
     if (is_playing_ && !tools_.is_drawing()) run_ticks(seconds);
-    const Regions regions(transport_.shows_panel());
+    Regions regions(transport_.shows_panel());
+    if (banner(regions.stage, run_->problem())) run_->dismiss_problem();
     tools_.use(stage_.interact(regions.stage, !tools_.takes_the_left_button()));
     region("panel", regions.panel, [&] { show_panel(); });
     transport_.show(regions.bar, {run_->first_tick(), run_->tick(), run_->last_tick(), is_playing_,
@@ -65,7 +70,6 @@ class RunScreen final : public Screen {
                      .c_str(),
                  [&](const std::string& path) { save(path); });
     show_scene();
-    if (banner(regions.stage, run_->problem())) run_->dismiss_problem();
     return is_playing_ ? std::optional(pacer_.seconds_to_next(rate())) : std::nullopt;
   }
 
@@ -105,12 +109,21 @@ class RunScreen final : public Screen {
     }
     pacer_.forgive(is_playing_ ? rate() : 0);
     ticking_ = Clock::now() - start;
+    if (ticking_ > longest_frame && is_playing_)
+      pausing().report(fmt::format(
+          "a tick takes {:.1f} s, so the run has paused; the window waits for each tick", ticking_.count()));
     if (measured_seconds_ += seconds; measured_seconds_ >= 1)
       measured_rate_ = std::exchange(measured_ticks_, 0) / std::exchange(measured_seconds_, 0);
   }
 
   void show_panel() {
     label(run_->title(), theme::text, Font::heading);
+    if (button("Reset", "Start again (R)")) run_->reset();
+    ImGui::SameLine();
+    if (button("Undo", "A reset, or a change of cells (Ctrl+Z)", run_->can_undo())) pausing().undo();
+    ImGui::SameLine();
+    if (button("Save…", "The state, or a picture (Ctrl+S)")) ask_to_save();
+    if (!dialog_.receipt().empty()) label(dialog_.receipt(), theme::muted, Font::small);
     const bool lags = is_playing_ && measured_rate_ > 0 && measured_rate_ < 0.8 * rate() && rate() > 10;
     const double shown = lags ? measured_rate_ : rate();
     label("ticks a second", theme::muted);
@@ -121,9 +134,6 @@ class RunScreen final : public Screen {
     show_plot(*run_);
     tools_.show_panel();
     parameters_.show(*run_);
-    if (run_->grid() != nullptr || !run_->program().declarations.parameters.empty()) ImGui::SameLine();
-    if (button("Save…", "The state, or a picture (Ctrl+S)")) ask_to_save();
-    if (!dialog_.receipt().empty()) label(dialog_.receipt(), theme::muted, Font::small);
   }
 
   /// A camera that followed a scene without a canvas would never rest. So it stays where it was last fitted,
@@ -152,9 +162,10 @@ class RunScreen final : public Screen {
   void save(const std::string& path) {
     const std::optional<PictureFormat> picture = picture_format_of(path, "");
     const std::optional<sims::StateFormat> format = sims::state_format_of(path);
+    if (picture == PictureFormat::gif)
+      throw std::invalid_argument("`ruletick run FILE --output NAME.gif` writes an animation");
     if (!picture && !format)
-      throw std::invalid_argument(
-          "the extension is none of .rle, .cells, .txt, .kif, .png, .svg, .pdf and .gif");
+      throw std::invalid_argument("the extension is none of .rle, .cells, .txt, .kif, .png, .svg and .pdf");
     std::vector<std::string> inputs = run_->files();
     inputs.insert(inputs.end(), setup_.inputs.begin(), setup_.inputs.end());
     setup_.save(path, inputs, [&](std::ostream& out) {
@@ -162,6 +173,7 @@ class RunScreen final : public Screen {
       if (format)
         sims::write_state(out, *format, run_->program(), tools_.selected(), run_->request().library);
     });
+    if (format && !tools_.has_selection()) run_->note_saved();
   }
 
   RunSetup setup_;

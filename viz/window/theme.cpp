@@ -40,17 +40,17 @@ void apply_colours(ImGuiStyle& style) {
   paint(theme::muted, {ImGuiCol_TextDisabled});
   paint(theme::panel, {ImGuiCol_WindowBg});
   paint(theme::well, {ImGuiCol_PopupBg});
-  paint(theme::panel.faded(0), {ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
-  paint(theme::control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border,
-                         ImGuiCol_ScrollbarGrab, ImGuiCol_TabActive});
+  paint(theme::panel.faded(0), {ImGuiCol_ScrollbarBg});
+  paint(theme::control,
+        {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_TabActive});
   paint(theme::control.towards(theme::text, 0.08),
-        {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered,
-         ImGuiCol_ScrollbarGrabHovered});
+        {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
   paint(theme::control.towards(theme::text, 0.16),
-        {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabActive});
+        {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+  paint(theme::muted.faded(0.6),
+        {ImGuiCol_ScrollbarGrab, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   paint(theme::accent.faded(0.25), {ImGuiCol_Header, ImGuiCol_TextSelectedBg});
   paint(theme::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
-  paint(rgb(0).faded(0), {ImGuiCol_ModalWindowDimBg});
 }
 
 }  // namespace
@@ -74,8 +74,7 @@ void apply_theme(float font_size, float pixels_per_unit) {
   style.ItemSpacing = units(0.45F, 0.45F);
   style.CellPadding = units(0.6F, 0.2F);
   style.ScrollbarSize = style.GrabMinSize = 0.7F * font_size;
-  style.FrameRounding = style.GrabRounding = style.ChildRounding = style.PopupRounding = style.TabRounding =
-      0.35F * font_size;
+  style.FrameRounding = style.GrabRounding = style.ChildRounding = style.PopupRounding = 0.35F * font_size;
   style.WindowBorderSize = 0;
   apply_colours(style);
 }

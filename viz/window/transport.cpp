@@ -23,7 +23,7 @@ std::vector<Binding> Transport::bindings() {
   std::vector<Binding> all{{{"Space"}, "Play or pause", actions_.toggle},
                            {{"Right"}, "A step forward", actions_.forward},
                            {{"Left"}, "A step back", actions_.back},
-                           {{"Home", "R"}, "To the start", actions_.rewind},
+                           {{"Home"}, "To the start", actions_.rewind},
                            {{"End"}, "To the end", actions_.finish},
                            {{"Up", "]"}, "Faster", [this] { change_speed(1); }},
                            {{"Down", "["}, "Slower", [this] { change_speed(-1); }},

@@ -41,6 +41,26 @@ void centre_next_window() {
   ImGui::SetNextWindowPos(vec(0.5 * point(ImGui::GetIO().DisplaySize)), ImGuiCond_Always, {0.5F, 0.5F});
 }
 
+/// A box in the middle of the window, over all else.
+void card(const char* name, const std::function<void()>& contents) {
+  centre_next_window();
+  ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(theme::well));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.6F));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 2);
+  ImGui::Begin(name, nullptr, fixed_window | ImGuiWindowFlags_AlwaysAutoResize);
+  contents();
+  ImGui::End();
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor();
+}
+
+/// As a shell would read it.
+std::string with_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : path;
+}
+
 }  // namespace
 
 Regions::Regions(bool has_panel) {
@@ -188,38 +208,48 @@ bool slider(const char* id, double& share, float width) {
   return is_held;
 }
 
-bool banner(const Rect& stage, const std::string& text) {
+bool banner(Rect& stage, const std::string& text) {
   if (text.empty()) return false;
-  const Rect area = stage.grown(-em(0.8F));
-  ImGui::SetNextWindowPos(vec(area.low));
-  ImGui::SetNextWindowSizeConstraints({static_cast<float>(area.size().x), 0},
-                                      vec({area.size().x, area.size().y / 2}));
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(theme::alarm));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
-  ImGui::Begin("banner", nullptr,
-               fixed_window | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
-  ImGui::PushTextWrapPos(static_cast<float>(area.size().x) - em(3.5F));
-  label(text.substr(0, text.find_last_not_of('\n') + 1), colours::white, Font::code);
-  ImGui::PopTextWrapPos();
-  ImGui::SetCursorPos({static_cast<float>(area.size().x) - em(2.9F), em(0.45F)});
-  ImGui::PushStyleColor(ImGuiCol_Button, packed(theme::alarm));
-  const bool is_dismissed = button("×", "Dismiss");
-  ImGui::PopStyleColor();
-  ImGui::End();
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
+  const std::string message = text.substr(0, text.find_last_not_of('\n') + 1);
+  const float width = static_cast<float>(stage.size().x) - em(5);
+  ImGui::PushFont(font_of(Font::code));
+  const float lines =
+      std::min(ImGui::CalcTextSize(message.c_str(), nullptr, false, width).y, 7 * ImGui::GetTextLineHeight());
+  ImGui::PopFont();
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const Rect area{stage.low, {stage.high.x, stage.low.y + lines + (2 * padding.y)}};
+  stage.low.y = area.high.y;
+  bool is_dismissed = false;
+  for (const ImGuiCol part : {ImGuiCol_WindowBg, ImGuiCol_Button})
+    ImGui::PushStyleColor(part, packed(theme::alarm));
+  region("banner", area, [&] {
+    ImGui::PushTextWrapPos(padding.x + width);
+    label(message, colours::white, Font::code);
+    ImGui::PopTextWrapPos();
+    ImGui::SetCursorPos({padding.x + width + em(1), em(0.3F)});
+    is_dismissed = button("×", "Dismiss");
+  });
+  ImGui::PopStyleColor(2);
   return is_dismissed;
 }
 
+std::optional<bool> confirm_quit() {
+  std::optional<bool> answer;
+  card("quit", [&] {
+    label("Quit without saving?", theme::text, Font::heading);
+    if (button("Quit", "Ctrl+Q again", true, true)) answer = true;
+    ImGui::SameLine();
+    if (button("Cancel", "Escape")) answer = false;
+  });
+  return answer;
+}
+
 bool list_keys(const std::vector<Binding>& bindings) {
-  centre_next_window();
-  ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize);
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(theme::well));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.6F));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 2);
-  ImGui::Begin("keys", nullptr, fixed_window | ImGuiWindowFlags_AlwaysAutoResize);
-  label("Keys", theme::text, Font::heading);
-  if (ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingFixedFit)) {
+  bool stays = true;
+  card("keys", [&] {
+    label("Keys", theme::text, Font::heading);
+    stays = ImGui::IsWindowAppearing() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+    if (!ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingFixedFit)) return;
     const std::size_t rows = (bindings.size() + 1) / 2;
     for (std::size_t cell = 0; cell < bindings.size(); ++cell) {
       const Binding& binding = bindings[(cell / 2) + (rows * (cell % 2))];
@@ -229,11 +259,7 @@ bool list_keys(const std::vector<Binding>& bindings) {
       label(binding.description + "    ");
     }
     ImGui::EndTable();
-  }
-  const bool stays = ImGui::IsWindowAppearing() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  ImGui::End();
-  ImGui::PopStyleVar(2);
-  ImGui::PopStyleColor();
+  });
   return stays;
 }
 
@@ -254,19 +280,23 @@ void SaveDialog::show(const char* formats, const std::function<void(const std::s
   bool is_asked = text_field("##path", path_);
   bool is_done = !is_asked && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
   ImGui::PushTextWrapPos(em(29));
+  const std::string path = with_home(path_);
+  std::error_code unreadable;
+  label("In " + printable(std::filesystem::absolute(path, unreadable).parent_path().string()), theme::muted,
+        Font::small);
   if (!message_.empty()) label(message_, theme::accent);
   ImGui::PopTextWrapPos();
   is_asked |= button(confirmed_ == path_ ? "Replace" : "Save", "", !path_.empty(), true);
   ImGui::SameLine();
   is_done |= button("Cancel", "");
-  std::error_code unreadable;
   wants_focus_ = is_asked;
-  if (is_asked && std::filesystem::exists(path_, unreadable) && confirmed_ != path_) {
+  if (is_asked && std::filesystem::exists(path, unreadable) && confirmed_ != path_) {
     confirmed_ = path_;
     message_ = "There is a file of this name already.";
   } else if (is_asked) {
     try {
-      save(path_);
+      confirmed_.clear();
+      save(path);
       receipt_ = "Saved " + printable(std::filesystem::path(path_).filename().string());
       is_done = true;
     } catch (const gdl::InputError& error) {

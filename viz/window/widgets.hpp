@@ -44,11 +44,15 @@ bool button(const char* text, const char* tip, bool is_enabled = true, bool is_l
 /// Returns whether the user is holding it.
 bool slider(const char* id, double& share, float width = 0);
 
-/// Rendered diagnostics, over the top of the stage. Returns whether they were dismissed.
-bool banner(const Rect& stage, const std::string& text);
+/// Rendered diagnostics, in a strip that it takes from the top of the stage. Returns whether they were
+/// dismissed.
+bool banner(Rect& stage, const std::string& text);
 
 /// Returns whether the list stays open.
 bool list_keys(const std::vector<Binding>& bindings);
+
+/// Asks whether to quit without saving. Returns the answer once there is one.
+std::optional<bool> confirm_quit();
 
 /// Asks for a file's name, and before it replaces a file.
 class SaveDialog {

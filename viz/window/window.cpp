@@ -28,7 +28,6 @@ constexpr int frames_to_settle = 3;           // ImGui lays some things out from
 std::string key_of(const SDL_Event& event) {
   if (event.type == SDL_TEXTINPUT) {
     const std::string text = absl::AsciiStrToUpper(static_cast<const char*>(event.text.text));
-    if ((SDL_GetModState() & (KMOD_CTRL | KMOD_GUI)) != 0) return {};
     return text == " " ? "Space" : text;
   }
   const SDL_Keysym key = event.key.keysym;
@@ -97,15 +96,15 @@ std::vector<Binding> Window::own_bindings() {
   const auto zoom_text = [this](float factor) {
     return [=, this] { text_zoom_ = std::clamp(text_zoom_ * factor, 0.7F, 2.0F); };
   };
-  return {{{"F11"}, "Full screen", toggle_full_screen},
+  return {{{"F11"}, "Full screen; Escape leaves it", toggle_full_screen},
           {{"Ctrl++", "Ctrl+="}, "Larger text", zoom_text(1.125F)},
           {{"Ctrl+-"}, "Smaller text", zoom_text(1 / 1.125F)},
           {{"?", "F1"}, "This list", [this] { shows_keys_ = !shows_keys_; }},
-          {{"Ctrl+Q"}, "Quit", [this] { is_closing_ = true; }}};
+          {{"Ctrl+Q"}, "Quit", [this] { ++wishes_to_quit_; }}};
 }
 
 void Window::press(const std::string& key) {
-  if (key == "Escape" && std::exchange(shows_keys_, false)) return;
+  if (key == "Escape" && (std::exchange(shows_keys_, false) || std::exchange(wishes_to_quit_, 0) > 0)) return;
   if (key == "Escape") SDL_SetWindowFullscreen(window_.get(), 0);
   if (ImGui::GetIO().WantTextInput && key != "Ctrl+Q") return;
   for (const Binding& binding : bindings_) {
@@ -121,8 +120,9 @@ bool Window::handle(const SDL_Event& event, Screen& screen) {
     mouse_ = {event.button.x, event.button.y};
     buttons_[event.button.button] = event.button.state == SDL_PRESSED;
   }
-  if (event.type == SDL_QUIT) is_closing_ = true;
-  if (event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT) press(key_of(event));
+  if (event.type == SDL_QUIT) ++wishes_to_quit_;
+  if (event.type == SDL_KEYDOWN) has_control_ = (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0;
+  if (event.type == SDL_KEYDOWN || (event.type == SDL_TEXTINPUT && !has_control_)) press(key_of(event));
   if (event.type == SDL_DROPFILE)
     screen.drop(std::unique_ptr<char, Destroyer<SDL_free>>(event.drop.file).get());
   return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP ||
@@ -215,7 +215,7 @@ void Window::run(Screen& screen) {
   double next_frame = last_frame;
   double next_poll = last_frame;
   bool is_moving = false;
-  for (int frames_owed = frames_to_settle; !is_closing_;) {
+  for (int frames_owed = frames_to_settle; wishes_to_quit_ <= (screen.has_unsaved_work() ? 1 : 0);) {
     if (frames_owed > 0) next_frame = last_frame;
     if (wait_for_events(screen, std::min(next_frame, next_poll) - now())) frames_owed = frames_to_settle;
     if (now() >= next_poll) {
@@ -230,6 +230,8 @@ void Window::run(Screen& screen) {
     // Time stands still while nothing moves, so that nothing has to catch up.
     const std::optional<double> pause = screen.frame(is_moving ? start - last_frame : 0);
     shows_keys_ = shows_keys_ && list_keys(bindings_);
+    if (const auto answer = wishes_to_quit_ > 0 && screen.has_unsaved_work() ? confirm_quit() : std::nullopt)
+      wishes_to_quit_ = *answer ? 2 : 0;
     render();
     if (const std::string title = screen.title(); title != SDL_GetWindowTitle(window_.get()))
       SDL_SetWindowTitle(window_.get(), title.c_str());

@@ -34,6 +34,7 @@ class Screen {
   virtual std::optional<double> frame(double seconds) = 0;
   /// Called a few times a second. Returns whether there is something new to show.
   virtual bool poll() = 0;
+  [[nodiscard]] virtual bool has_unsaved_work() const { return false; }
   virtual void drop(const std::filesystem::path& /*file*/) {}
 };
 
@@ -83,7 +84,8 @@ class Window {
   std::bitset<256> buttons_;
   float text_zoom_ = 1;
   bool shows_keys_ = false;
-  bool is_closing_ = false;
+  bool has_control_ = false;  ///< Ctrl was held with the last key.
+  int wishes_to_quit_ = 0;    ///< With unsaved work it takes two.
 };
 
 }  // namespace ruletick::viz
