@@ -2,7 +2,8 @@ function(ruletick_strict target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
 
-  # clang-tidy spends its time in the libraries' headers, so the lint preset joins each folder's sources.
+  # Compilers spend their time in the libraries' headers, so the release and lint presets join each
+  # folder's sources. -DCMAKE_UNITY_BUILD=OFF makes rebuilding after a small change quicker.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})

@@ -17,7 +17,7 @@ ruletick_strict(ruletick_viz_tests)
 if(RULETICK_WINDOW)
   find_package(X11 REQUIRED)
   target_sources(ruletick_viz_tests PRIVATE window_test.cpp desktop.cpp)
-  # Xlib's macros have everyday names, so the lint preset joins these files after the others.
+  # Xlib's macros have everyday names, so a unity build joins these files after the others.
   set_source_files_properties(window_test.cpp desktop.cpp PROPERTIES UNITY_GROUP ruletick_viz_tests_)
   target_link_libraries(ruletick_viz_tests PRIVATE X11::X11)
 endif()

@@ -118,7 +118,7 @@ class Surface {
     // Facets overlap a little, or the ground would shine through their soft edges.
     const Point centre = 0.25 * (points[0] + points[1] + points[2] + points[3]);
     for (Point& point : scene_->polygon(points, colour).points)
-      point = point + ((0.9 / std::max((point - centre).length(), 0.1)) * (point - centre));
+      point = point + Point{std::copysign(0.55, point.x - centre.x), std::copysign(0.55, point.y - centre.y)};
     for (std::size_t edge = 0; edge < 4 && has_values; ++edge) {
       if (is_mesh.at(edge))
         scene_->line({points[edge], points[(edge + 1) % 4]}, 0.9, colour.towards(rgb(0), 0.3));

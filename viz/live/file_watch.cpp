@@ -29,4 +29,15 @@ bool FileWatch::has_changed() {
   return std::exchange(is_settling_, is_changing) && !is_changing;
 }
 
+bool FileWatch::reload_if_changed(const std::function<void()>& reload, std::string& problem) {
+  if (!has_changed()) return false;
+  try {
+    reload();
+  } catch (const gdl::InputError& error) {
+    problem = error.what();
+    add(error);
+  }
+  return true;
+}
+
 }  // namespace ruletick::viz

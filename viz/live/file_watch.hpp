@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -18,6 +19,9 @@ class FileWatch {
   /// Whether a file has changed, and has stayed the same since the call before. So a file is not read while
   /// it is half written.
   bool has_changed();
+
+  /// Calls `reload` if so, and says whether it did. An InputError becomes the problem.
+  bool reload_if_changed(const std::function<void()>& reload, std::string& problem);
 
  private:
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;

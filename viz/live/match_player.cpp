@@ -168,14 +168,7 @@ void MatchPlayer::reload() {
 }
 
 bool MatchPlayer::reload_if_saved() {
-  if (!watch_.has_changed()) return false;
-  try {
-    reload();
-  } catch (const gdl::InputError& error) {
-    problem_ = error.what();
-    watch_.add(error);
-  }
-  return true;
+  return watch_.reload_if_changed([this] { reload(); }, problem_);
 }
 
 void MatchPlayer::save(const std::string& path) {

@@ -9,7 +9,8 @@ using games::Square;
 using gdl::Term;
 
 constexpr Colour frame_colour = rgb(0xC4B89F);
-constexpr std::array square_colours{rgb(0xE2D8C3), rgb(0xF1EADB)};
+constexpr Colour dark_square = rgb(0xE2D8C3);
+constexpr Colour light_square = rgb(0xF1EADB);
 constexpr Colour changed_colour = rgb(0xF6CE6B);
 constexpr double block_gap = 0.14;
 constexpr double staggered_row = 0.88;
@@ -111,22 +112,28 @@ Point BoardLook::centre(Square square) const {
 
 void BoardLook::draw_board(games::BoardId id) {
   const games::Board& board = layout_.boards()[id];
-  const bool is_plain = !board.is_staggered && !board.has_links;
   const double rim = 0.12 * line_;
-  if (is_plain && board.gaps.empty())
+  if (!board.has_links && board.gaps.empty())
     backdrop_.box(Rect{corners_[id], corners_[id] + size_of(board)}.grown(rim), rim, frame_colour);
   for (int row = 0; row < std::ssize(board.rows); ++row) {
     for (int column = 0; column < std::ssize(board.columns); ++column) {
-      if (board.gaps.contains({id, column, row})) continue;
-      const Point at = centre({id, column, row});
-      const bool is_light = board.gaps.empty() && (board.block[0] > 0 || (row + column) % 2 == 1);
-      const Colour colour = square_colours.at(is_light ? 1 : 0);
-      if (is_plain)
-        backdrop_.box(Rect{at, at}.grown(board.gaps.empty() ? 0.49 : 0.47), board.gaps.empty() ? 0 : 0.1,
-                      colour);
-      if (board.is_staggered) backdrop_.disc(at, 0.46, colour);
-      if (board.has_links) backdrop_.disc(at, 0.09, colours::faint_ink);
+      if (!board.gaps.contains({id, column, row})) draw_square({id, column, row});
     }
+  }
+}
+
+void BoardLook::draw_square(Square square) {
+  const games::Board& board = layout_.boards()[square.board];
+  const Point at = centre(square);
+  if (board.has_links) {
+    backdrop_.disc(at, 0.09, colours::faint_ink);
+  } else if (board.is_staggered) {
+    backdrop_.disc(at, 0.46, dark_square);
+  } else if (!board.gaps.empty()) {
+    backdrop_.box(Rect{at, at}.grown(0.47), 0.1, dark_square);
+  } else {
+    const bool is_light = board.block[0] > 0 || (square.row + square.column) % 2 == 1;
+    backdrop_.box(Rect{at, at}.grown(0.49), 0, is_light ? light_square : dark_square);
   }
 }
 

@@ -21,6 +21,7 @@ class BoardLook {
   void arrange_boards();
   void size_the_list(const std::vector<games::State>& sample);
   void draw_board(games::BoardId id);
+  void draw_square(games::Square square);
   void draw_labels(games::BoardId id);
   void draw_legend();
   void draw_pieces(Scene& scene, const games::State& state) const;

@@ -137,6 +137,45 @@ std::optional<Mark> mark_by_sign(const games::Game& game, const games::Piece& pi
   return std::nullopt;
 }
 
+/// Gives out colours and labels so that all of some pieces can be told apart.
+class Palette {
+ public:
+  explicit Palette(const std::vector<Meaning>& meanings) : is_alone_(meanings.size() == 1) {
+    for (const auto& [owner, kind] : meanings) {
+      kinds_.insert(kind);
+      if (!owner) continue;
+      std::erase(spare_, owner->colour);
+      if (owner->colour != colours::ink && owner->colour != colours::white) hued_owners_.insert(owner->name);
+    }
+    spare_.push_back(stone);
+  }
+
+  Mark mark_for(const games::Piece& piece, const Meaning& meaning) {
+    const auto& [owner, kind] = meaning;
+    // `(black 1 2)` is a piece, and `(check black 1 2)` a remark on one.
+    const bool is_badge = piece.is_overlay && (!owner || !piece.content.empty());
+    Mark mark{is_badge ? Style::badge : Style::disc, stone, abbreviation(kind, kinds_)};
+    if (owner) {
+      mark.colour = owner->colour;
+      if (hued_owners_.size() > 1 && hued_owners_.contains(owner->name))
+        mark.label.insert(0, abbreviation(owner->name, hued_owners_) + (kind.empty() ? "" : "·"));
+    } else if (piece.is_fixed && !piece.is_overlay) {
+      mark.style = Style::block;
+    } else {
+      mark.colour = unowned_.try_emplace(kind, spare_[unowned_.size() % spare_.size()]).first->second;
+      if (is_alone_) mark.label.clear();
+    }
+    return mark;
+  }
+
+ private:
+  bool is_alone_;
+  std::set<std::string> kinds_;
+  std::set<std::string> hued_owners_;
+  std::vector<Colour> spare_{colours::on_paper.begin(), colours::on_paper.end()};
+  std::map<std::string, Colour> unowned_;
+};
+
 }  // namespace
 
 Colour colour_of(const games::Game& game, games::RoleId role) {
@@ -161,42 +200,15 @@ IdVector<games::PieceId, Mark> choose_marks(const games::Game& game, const games
 
   const bool by_initial = has_initials(words, owners);
   std::vector<Meaning> meanings;
-  std::set<std::string> kinds;
-  std::set<std::string> hued_owners;
-  std::set<Colour> taken;
-  for (const std::vector<std::string>& each : words) {
-    const auto& [owner, kind] = meanings.emplace_back(meaning_of(each, owners, by_initial));
-    kinds.insert(kind);
-    if (owner) taken.insert(owner->colour);
-    if (owner && owner->colour != colours::ink && owner->colour != colours::white)
-      hued_owners.insert(owner->name);
-  }
-  std::vector<Colour> spare;
-  std::ranges::copy_if(colours::on_paper, std::back_inserter(spare),
-                       [&](Colour c) { return !taken.contains(c); });
-  spare.push_back(stone);
-
-  std::map<std::string, Colour> unowned;
+  meanings.reserve(words.size());
+  for (const std::vector<std::string>& each : words) meanings.push_back(meaning_of(each, owners, by_initial));
+  Palette palette(meanings);
   for (std::size_t i = 0; i < open.size(); ++i) {
     const games::Piece& piece = layout.pieces()[open[i]];
-    const auto& [owner, kind] = meanings[i];
-    Mark& mark = marks[open[i]];
-    // `(black 1 2)` is a piece, and `(check black 1 2)` a remark on one.
-    mark.style = piece.is_overlay && (!owner || !piece.content.empty()) ? Style::badge : Style::disc;
-    mark.label = abbreviation(kind, kinds);
-    if (piece.is_overlay && !piece.content.empty())
-      mark.name = game.terms().spelling(piece.name) + ' ' + mark.name;
-    if (owner) {
-      mark.colour = owner->colour;
-      if (hued_owners.size() > 1 && hued_owners.contains(owner->name))
-        mark.label.insert(0, abbreviation(owner->name, hued_owners) + (kind.empty() ? "" : "·"));
-    } else if (piece.is_fixed && !piece.is_overlay) {
-      mark.style = Style::block;
-      mark.colour = stone;
-    } else {
-      mark.colour = unowned.try_emplace(kind, spare[unowned.size() % spare.size()]).first->second;
-      if (open.size() == 1) mark.label.clear();
-    }
+    const bool needs_name = piece.is_overlay && !piece.content.empty();
+    const std::string name =
+        (needs_name ? game.terms().spelling(piece.name) + ' ' : "") + marks[open[i]].name;
+    (marks[open[i]] = palette.mark_for(piece, meanings[i])).name = name;
   }
   return marks;
 }

@@ -139,6 +139,7 @@ void ViewRules::check_names(const Output& output) const {
 
 std::vector<std::string> files_of(const gdl::Program& program) {
   std::vector<std::string> names;
+  names.reserve(program.sources.size());
   for (const auto& source : program.sources) names.push_back(source->name());
   return names;
 }
@@ -175,14 +176,7 @@ void ViewRules::draw(Scene& scene, const std::shared_ptr<const reasoner::Snapsho
     const Form form = output.form();
     const std::size_t count = form <= Form::marker ? evaluator_.facts(output.relation()).size() : 0;
     if (form == Form::marker || (form == Form::disc && count > most_apart)) {
-      auto& markers = std::get<Markers>(scene.items.emplace_back(Markers()));
-      markers.reserve(count);
-      for_each(output, [&](const Drawing& each) {
-        const bool is_dot = form == Form::disc;
-        markers.push_back({mirrored(each.points[0], mirror_),
-                           is_dot ? Point{} : mirrored(each.points[1], mirror_),
-                           each.numbers[0] * (is_dot ? 2 : 1), each.colour});
-      });
+      scene.items.emplace_back(markers_of(output));
     } else if (form <= Form::text) {
       for_each(output, [&](const Drawing& each) {
         Shape& shape = scene.add(shape_of(form, each));
@@ -197,6 +191,18 @@ void ViewRules::draw(Scene& scene, const std::shared_ptr<const reasoner::Snapsho
       });
     }
   }
+}
+
+Markers ViewRules::markers_of(Output& output) {
+  const bool are_dots = output.form() == Form::disc;
+  Markers markers;
+  markers.reserve(evaluator_.facts(output.relation()).size());
+  for_each(output, [&](const Drawing& each) {
+    markers.push_back({mirrored(each.points[0], mirror_),
+                       are_dots ? Point{} : mirrored(each.points[1], mirror_),
+                       each.numbers[0] * (are_dots ? 2 : 1), each.colour});
+  });
+  return markers;
 }
 
 void ViewRules::read_canvas(Scene& scene) {

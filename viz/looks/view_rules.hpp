@@ -51,6 +51,7 @@ class ViewRules {
 
  private:
   void check_names(const Output& output) const;
+  Markers markers_of(Output& output);
   void read_canvas(Scene& scene);
   void add_cells(Scene& scene, const Drawing& drawing,
                  const std::shared_ptr<const reasoner::Snapshot>& grid) const;

@@ -19,7 +19,8 @@ int heading_number(Point heading) {
   const double sum = std::abs(heading.x) + std::abs(heading.y);
   if (sum == 0) return headings;
   const double half_turn = (1 - (heading.x / sum)) * (headings / 4.0);
-  return static_cast<int>(std::copysign(half_turn, heading.y) + headings + 0.5) % headings;
+  const auto halves = static_cast<int>(2 * (std::copysign(half_turn, heading.y) + headings));
+  return ((halves + 1) / 2) % headings;
 }
 
 Point heading_of(int number) {

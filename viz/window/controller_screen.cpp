@@ -41,14 +41,7 @@ class ControllerScreen final : public Screen {
   }
 
   bool poll() override {
-    if (!watch_.has_changed()) return false;
-    try {
-      reload();
-    } catch (const gdl::InputError& error) {
-      problem_ = error.what();
-      watch_.add(error);
-    }
-    return true;
+    return watch_.reload_if_changed([this] { reload(); }, problem_);
   }
 
   std::optional<double> frame(double /*seconds*/) override {

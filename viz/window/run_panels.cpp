@@ -95,10 +95,9 @@ void show_fluent_counts(LiveRun& run) {
 void show_plot(LiveRun& run) {
   const std::vector<std::string> names = Plot::choices(run.program());
   section("Plot");
-  if (const auto picked = choice("##plot", run.plot() ? run.plot()->name() : "", names))
-    run.choose_plot(names[*picked]);
-  run.update_plot();
   const std::optional<Plot>& plot = run.plot();
+  if (const auto picked = choice("##plot", plot ? plot->name() : "", names)) run.choose_plot(names[*picked]);
+  run.update_plot();
   const Point corner = point(ImGui::GetCursorScreenPos());
   const Rect area{corner, corner + Point{ImGui::GetContentRegionAvail().x, em(6.5F)}};
   ImGui::Dummy(vec(area.size()));

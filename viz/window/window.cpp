@@ -65,8 +65,9 @@ Window::Video::Video() {
 Window::Window() {
   SDL_Rect screen{0, 0, static_cast<int>(usual_size.x), static_cast<int>(usual_size.y)};
   SDL_GetDisplayUsableBounds(0, &screen);
-  const double scale =
-      std::min({1.0 * display_scale(), 0.95 * screen.w / usual_size.x, 0.95 * screen.h / usual_size.y});
+  // A screen of very many pixels has small ones, whatever it says of itself.
+  const double scale = std::min({std::max<double>(display_scale(), 0.7 * screen.h / usual_size.y),
+                                 0.95 * screen.w / usual_size.x, 0.95 * screen.h / usual_size.y});
   window_.reset(SDL_CreateWindow("ruletick", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                  static_cast<int>(scale * usual_size.x),
                                  static_cast<int>(scale * usual_size.y),
@@ -179,7 +180,7 @@ void Window::begin_frame() {
 }
 
 /// Debian 12's ImGui comes without its back end for SDL's renderer.
-void Window::render() {
+void Window::render() const {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
   SDL_RenderSetScale(renderer(), font_.second, font_.second);

@@ -72,7 +72,7 @@ class Window {
   void press(const std::string& key);
   void scale_text();
   void begin_frame();
-  void render();
+  void render() const;
 
   Video video_;
   std::unique_ptr<SDL_Window, Destroyer<SDL_DestroyWindow>> window_;
