@@ -1,5 +1,6 @@
 ruletick_layer(games
   board/board_text.cpp
+  board/coordinates.cpp
   board/layout.cpp
   board/reading.cpp
   match/engine.cpp

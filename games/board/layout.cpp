@@ -24,9 +24,11 @@ std::map<std::vector<Term>, std::size_t> contents_of(const Reading& reading, std
   return contents;
 }
 
-/// `(heap a 3)` and `(pit 2 5)` give a value to each of some names.
+/// `(heap a 3)` and `(pit 2 5)` give a value to each of some names, and `(on a b)` relates two things.
 bool is_table(const FluentKind& kind, const Reading& reading) {
-  return reading.form == Form::pair && kind.arity == 2 &&
+  if (reading.form != Form::pair || kind.arity != 2) return false;
+  const std::string& scale = reading.sides[0].scale;
+  return (!scale.empty() && scale == reading.sides[1].scale) ||
          std::ranges::all_of(kind.states, [&](const State& state) {
            std::set<Term> names;
            for (const Term fluent : state) names.insert(fluent.arguments().front());
@@ -110,11 +112,11 @@ std::vector<std::string> labels_of(const Reading& reading, std::size_t axis) {
 
 }  // namespace
 
-Layout::Layout(const Game& game, const std::vector<State>& sample) : game_(&game) {
+Layout::Layout(const Game& game, const std::vector<State>& sample) : game_(&game), coordinates_(game) {
   const std::vector<FluentKind> kinds = kinds_in(sample);
   std::vector<Candidate> waiting;
   for (const FluentKind& kind : kinds) {
-    Candidate& candidate = waiting.emplace_back(Candidate{&kind, readings_of(game, kind)});
+    Candidate& candidate = waiting.emplace_back(Candidate{&kind, readings_of(coordinates_, kind)});
     candidate.best = best_reading(kind, candidate.readings);
   }
   std::ranges::stable_sort(waiting, std::greater(), [](const Candidate& each) {
@@ -175,7 +177,7 @@ void Layout::add_boards(Layer& layer, const FluentKind& kind) {
 void Layout::find_gaps(const Layer& layer, const FluentKind& kind) {
   std::set<std::optional<Square>> used;
   for (const Term fluent : kind.states.front())
-    used.insert(layer.square(*game_, fluent.arguments().subspan(layer.reading.first)));
+    used.insert(layer.square(coordinates_, fluent.arguments().subspan(layer.reading.first)));
   for (const BoardId id : boards_.ids() | std::views::drop(index(layer.board))) {
     Board& board = boards_[id];
     for (int row = 0; row < std::ssize(board.rows); ++row) {
@@ -230,8 +232,9 @@ std::optional<std::vector<Term>> Layout::blank_of(const Layer& layer, const Flue
   return commonest;
 }
 
-std::optional<Square> Layout::Layer::square(const Game& game, std::span<const Term> arguments) const {
-  const std::optional<Reading::Position> position = reading.position(game, arguments);
+std::optional<Square> Layout::Layer::square(const Coordinates& coordinates,
+                                            std::span<const Term> arguments) const {
+  const std::optional<Reading::Position> position = reading.position(coordinates, arguments);
   if (!position) return std::nullopt;
   return Square{static_cast<BoardId>(index(board) + position->sheet), position->along[is_transposed ? 1 : 0],
                 position->along[is_transposed ? 0 : 1]};
@@ -241,12 +244,12 @@ std::optional<Placement> Layout::place(Term fluent) const {
   const auto layer = std::ranges::find_if(layers_, [&](const Layer& each) { return each.kind.has(fluent); });
   if (layer == layers_.end()) return std::nullopt;
   const std::span<const Term> arguments = fluent.arguments().subspan(layer->reading.first);
-  const std::optional<Square> square = layer->square(*game_, arguments);
+  const std::optional<Square> square = layer->square(coordinates_, arguments);
   const auto piece = layer->pieces.find(layer->reading.content(fluent));
   if (!square || piece == layer->pieces.end()) return std::nullopt;
   return Placement{
       *square, piece->second,
-      layer->reading.form == Form::link ? layer->square(*game_, arguments.subspan(2)) : std::nullopt};
+      layer->reading.form == Form::link ? layer->square(coordinates_, arguments.subspan(2)) : std::nullopt};
 }
 
 bool Layout::covers(const State& state) const {
@@ -261,7 +264,7 @@ std::vector<std::vector<Square>> Layout::squares_of(Term move) const {
   for (const Layer& layer : layers_) {
     std::vector<Square> squares;
     for (std::span<const Term> rest = move.arguments(); !rest.empty() && !layer.is_overlay;) {
-      const std::optional<Square> square = layer.square(*game_, rest);
+      const std::optional<Square> square = layer.square(coordinates_, rest);
       if (square) squares.push_back(*square);
       const std::size_t taken = layer.reading.form == Form::link ? 2 : layer.reading.width();
       rest = rest.subspan(square ? taken : 1);
@@ -273,7 +276,7 @@ std::vector<std::vector<Square>> Layout::squares_of(Term move) const {
   if (!ways.empty() || move.arguments().size() != 1 || boards_.size() != 1) return ways;
   const Layer& layer = layers_.front();
   const std::optional<int> column =
-      layer.reading.sides[0].position(Coordinate::of(*game_, move.arguments().front()));
+      layer.reading.sides[0].position(coordinates_.of(move.arguments().front()));
   if (!column || layer.reading.form != Form::pair || layer.is_transposed) return ways;
   for (int row = 0; row < layer.reading.sides[1].size(); ++row) ways.push_back({{layer.board, *column, row}});
   return ways;

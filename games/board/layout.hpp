@@ -73,7 +73,8 @@ class Layout {
     bool is_transposed = false;
     std::map<std::vector<Term>, PieceId> pieces;
 
-    [[nodiscard]] std::optional<Square> square(const Game& game, std::span<const Term> arguments) const;
+    [[nodiscard]] std::optional<Square> square(const Coordinates& coordinates,
+                                               std::span<const Term> arguments) const;
   };
 
   void add_boards(Layer& layer, const FluentKind& kind);
@@ -82,6 +83,7 @@ class Layout {
   [[nodiscard]] std::optional<std::vector<Term>> blank_of(const Layer& layer, const FluentKind& kind) const;
 
   const Game* game_;
+  Coordinates coordinates_;
   std::vector<Layer> layers_;
   IdVector<BoardId, Board> boards_;
   IdVector<PieceId, Piece> pieces_;

@@ -5,7 +5,6 @@
 #include <set>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/numbers.h>
 
 namespace ruletick::games {
 namespace {
@@ -14,7 +13,6 @@ using Form = Reading::Form;
 
 constexpr int longest_side = 64;
 constexpr std::size_t most_sheets = 9;
-constexpr const char* letters = "a";
 
 /// `b2` as `b` and 2.
 std::optional<std::array<Coordinate, 2>> split_name(const std::optional<Coordinate>& name) {
@@ -44,28 +42,31 @@ struct Argument {
   std::optional<std::array<Side, 2>> named_sides;
   std::vector<Term> sheets;
 
-  Argument(const Game& game, const std::set<Term>& values) {
+  Argument(const Coordinates& coordinates, const std::set<Term>& values) {
     std::vector<std::optional<Coordinate>> wholes;
+    std::set<int> initials;
     std::array<std::vector<std::optional<Coordinate>>, 2> parts;
     for (const Term value : values) {
-      const auto name = split_name(wholes.emplace_back(Coordinate::of(game, value)));
+      const auto name = split_name(wholes.emplace_back(coordinates.of(value)));
+      if (name) initials.insert(name->front().number);
       for (std::size_t axis = 0; axis < 2; ++axis)
         parts.at(axis).push_back(name ? std::optional(name->at(axis)) : std::nullopt);
     }
     side = side_of(wholes);
-    if (const auto rows = side_of(parts[0]), places = side_of(parts[1]); rows && places && rows->size() > 2)
+    if (const auto rows = side_of(parts[0]), places = side_of(parts[1]);
+        rows && places && initials.size() > 2)
       named_sides = {*rows, *places};
     if (values.size() < 2 || values.size() > most_sheets) return;
     sheets.assign(values.begin(), values.end());
-    std::ranges::sort(sheets, [&](Term a, Term b) { return game.terms().reads_before(a, b); });
+    std::ranges::sort(sheets, [&](Term a, Term b) { return coordinates.terms().reads_before(a, b); });
   }
 };
 
 /// The state may name only the squares that are occupied, but the rules name them all.
-void widen_to_known_names(const Game& game, std::array<Side, 2>& sides) {
+void widen_to_known_names(const Coordinates& coordinates, std::array<Side, 2>& sides) {
   const auto is_known = [&](int letter, int number) {
     return letter >= 1 && letter <= 26 &&
-           game.terms().find(Side{letters, letter}.label(0) + std::to_string(number)).has_value();
+           coordinates.terms().find(Side{letters, letter}.label(0) + std::to_string(number)).has_value();
   };
   auto& [rows, places] = sides;
   while (is_known(rows.first - 1, 1)) --rows.first;
@@ -76,7 +77,7 @@ void widen_to_known_names(const Game& game, std::array<Side, 2>& sides) {
   }
 }
 
-std::vector<Reading> candidates(const Game& game, const std::vector<Argument>& arguments) {
+std::vector<Reading> candidates(const Coordinates& coordinates, const std::vector<Argument>& arguments) {
   const auto pair_at = [&](std::size_t i) -> std::optional<std::array<Side, 2>> {
     if (i + 1 >= arguments.size()) return std::nullopt;
     const std::optional<Side>& x = arguments[i].side;
@@ -86,7 +87,7 @@ std::vector<Reading> candidates(const Game& game, const std::vector<Argument>& a
   std::vector<Reading> found;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (const auto& named = arguments[i].named_sides)
-      widen_to_known_names(game, found.emplace_back(Reading{Form::name, i, *named}).sides);
+      widen_to_known_names(coordinates, found.emplace_back(Reading{Form::name, i, *named}).sides);
     const std::optional<std::array<Side, 2>> sides = pair_at(i);
     if (!sides) continue;
     found.push_back({Form::pair, i, *sides});
@@ -107,13 +108,14 @@ std::vector<Reading> candidates(const Game& game, const std::vector<Argument>& a
 }
 
 /// Returns whether each fluent fits.
-bool measure(const Game& game, const FluentKind& kind, const std::set<Term>& fluents, Reading& reading) {
+bool measure(const Coordinates& coordinates, const FluentKind& kind, const std::set<Term>& fluents,
+             Reading& reading) {
   std::map<std::pair<Reading::Position, Reading::Position>, std::size_t> numbers;
   absl::flat_hash_map<Term, std::size_t> square_of;
   for (const Term fluent : fluents) {
     const std::span<const Term> arguments = fluent.arguments().subspan(reading.first);
-    const std::optional<Reading::Position> from = reading.position(game, arguments);
-    const auto to = reading.form == Form::link ? reading.position(game, arguments.subspan(2)) : from;
+    const std::optional<Reading::Position> from = reading.position(coordinates, arguments);
+    const auto to = reading.form == Form::link ? reading.position(coordinates, arguments.subspan(2)) : from;
     if (!from || !to) return false;
     const int length = std::abs(from->along[0] - to->along[0]) + std::abs(from->along[1] - to->along[1]);
     if (reading.form == Form::link && length != 1) return false;
@@ -135,34 +137,6 @@ bool measure(const Game& game, const FluentKind& kind, const std::set<Term>& flu
 }
 
 }  // namespace
-
-std::optional<Coordinate> Coordinate::of(const Game& game, Term term) {
-  constexpr int farthest = 1'000'000;
-  const std::optional<int> number = game.terms().integer(term);
-  if (number && *number > -farthest && *number < farthest) return Coordinate{"", *number};
-  if (term.is_number() || term.is_compound() || std::ranges::count(game.roles, term) > 0) return std::nullopt;
-  const std::string word = gdl::lower_case(game.terms().spelling(term.functor()));
-  if (word.size() == 1 && absl::ascii_islower(word[0])) return Coordinate{letters, word[0] - 'a' + 1};
-  const std::size_t digits = word.find_last_not_of("0123456789") + 1;
-  int value = 0;
-  if (!absl::SimpleAtoi(word.substr(digits), &value) || value >= farthest) return std::nullopt;
-  return Coordinate{word.substr(0, digits) + '#', value};
-}
-
-std::optional<int> Side::position(const std::optional<Coordinate>& coordinate) const {
-  if (!coordinate || coordinate->scale != scale || coordinate->number < first || coordinate->number > last)
-    return std::nullopt;
-  return coordinate->number - first;
-}
-
-std::string Side::label(int position) const {
-  if (scale == letters) return {static_cast<char>('a' - 1 + first + position)};
-  return scale.substr(0, scale.find_last_of('#')) + std::to_string(first + position);
-}
-
-Side Side::with(const Side& other) const {
-  return {scale, std::min(first, other.first), std::max(last, other.last)};
-}
 
 bool FluentKind::changes() const {
   return std::ranges::adjacent_find(states, std::not_equal_to()) != states.end();
@@ -189,7 +163,8 @@ std::size_t Reading::width() const {
   return widths.at(index(form));
 }
 
-std::optional<Reading::Position> Reading::position(const Game& game, std::span<const Term> arguments) const {
+std::optional<Reading::Position> Reading::position(const Coordinates& coordinates,
+                                                   std::span<const Term> arguments) const {
   if (arguments.size() < (form == Form::link ? 2 : width())) return std::nullopt;
   Position result;
   if (!sheets.empty()) {
@@ -199,15 +174,14 @@ std::optional<Reading::Position> Reading::position(const Game& game, std::span<c
   }
   const std::size_t start = form == Form::sheet_before || form == Form::nested ? width() - 2 : 0;
   for (std::size_t axis = 0; axis < 2; ++axis) {
-    std::optional<Coordinate> coordinate =
-        Coordinate::of(game, arguments[form == Form::name ? 0 : start + axis]);
+    std::optional<Coordinate> coordinate = coordinates.of(arguments[form == Form::name ? 0 : start + axis]);
     if (form == Form::name) {
       const auto parts = split_name(coordinate);
       coordinate = parts ? std::optional(parts->at(axis)) : std::nullopt;
     }
     const std::optional<int> inner = sides.at(axis).position(coordinate);
     const std::optional<int> block =
-        form == Form::nested ? outer.at(axis).position(Coordinate::of(game, arguments[axis])) : 0;
+        form == Form::nested ? outer.at(axis).position(coordinates.of(arguments[axis])) : 0;
     if (!inner || !block) return std::nullopt;
     result.along.at(axis) = (*block * sides.at(axis).size()) + *inner;
   }
@@ -221,7 +195,7 @@ std::vector<Term> Reading::content(Term fluent) const {
   return rest;
 }
 
-std::vector<Reading> readings_of(const Game& game, const FluentKind& kind) {
+std::vector<Reading> readings_of(const Coordinates& coordinates, const FluentKind& kind) {
   absl::flat_hash_set<Term> distinct;
   for (const State& state : kind.states) distinct.insert(state.begin(), state.end());
   const std::set<Term> fluents(distinct.begin(), distinct.end());
@@ -229,11 +203,11 @@ std::vector<Reading> readings_of(const Game& game, const FluentKind& kind) {
   for (std::size_t i = 0; i < kind.arity; ++i) {
     std::set<Term> values;
     for (const Term fluent : fluents) values.insert(fluent.arguments()[i]);
-    arguments.emplace_back(game, values);
+    arguments.emplace_back(coordinates, values);
   }
   std::vector<Reading> readings;
-  for (Reading& reading : candidates(game, arguments)) {
-    if (measure(game, kind, fluents, reading)) readings.push_back(std::move(reading));
+  for (Reading& reading : candidates(coordinates, arguments)) {
+    if (measure(coordinates, kind, fluents, reading)) readings.push_back(std::move(reading));
   }
   return readings;
 }

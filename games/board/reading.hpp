@@ -5,31 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "games/match/loading.hpp"
+#include "games/board/coordinates.hpp"
 
 namespace ruletick::games {
-
-/// A term as a position along a side: `3` is ("", 3), `c` is ("a", 3), and `row03` is ("row#", 3).
-struct Coordinate {
-  std::string scale;
-  int number = 0;
-
-  static std::optional<Coordinate> of(const Game& game, Term term);
-};
-
-/// The coordinates of one scale from the first to the last.
-struct Side {
-  std::string scale;
-  int first = 0;
-  int last = 0;
-
-  [[nodiscard]] int size() const { return last - first + 1; }
-  /// From 0.
-  [[nodiscard]] std::optional<int> position(const std::optional<Coordinate>& coordinate) const;
-  [[nodiscard]] std::string label(int position) const;
-  /// The shortest side that holds both.
-  [[nodiscard]] Side with(const Side& other) const;
-};
 
 /// The fluents of one name and arity, in each state of a sample.
 struct FluentKind {
@@ -76,12 +54,13 @@ struct Reading {
   /// How many arguments it takes.
   [[nodiscard]] std::size_t width() const;
   /// The square that the arguments start with. A link's is its first.
-  [[nodiscard]] std::optional<Position> position(const Game& game, std::span<const Term> arguments) const;
+  [[nodiscard]] std::optional<Position> position(const Coordinates& coordinates,
+                                                 std::span<const Term> arguments) const;
   /// The arguments that it does not take.
   [[nodiscard]] std::vector<Term> content(Term fluent) const;
 };
 
 /// All the readings that fit each fluent of the kind.
-std::vector<Reading> readings_of(const Game& game, const FluentKind& kind);
+std::vector<Reading> readings_of(const Coordinates& coordinates, const FluentKind& kind);
 
 }  // namespace ruletick::games

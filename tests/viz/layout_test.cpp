@@ -14,10 +14,11 @@ using ::testing::UnorderedElementsAre;
 
 /// The layout of some states, each a list of fluents. `more` are other terms that the rules name.
 struct Sampled {
-  explicit Sampled(const std::vector<std::string>& texts, const std::string& more = "")
-      : game(game_from(
-            fmt::format("(role white) (role black) (legal white go) terminal (goal white 0) (named {} {} {})",
-                        texts.front(), texts.back(), more))),
+  explicit Sampled(const std::vector<std::string>& texts, const std::string& more = "",
+                   const std::string& facts = "")
+      : game(game_from(fmt::format(
+            "(role white) (role black) (legal white go) terminal (goal white 0) (named {} {} {}) {}",
+            texts.front(), texts.back(), more, facts))),
         states(read(texts)),
         layout(game, states) {}
 
@@ -120,6 +121,16 @@ TEST(Layout, SeesNoBoardInATableOfAmounts) {
   const Sampled sampled({"(heap a 1) (heap b 2) (heap c 3) (score white 1)",
                          "(heap a 0) (heap b 1) (heap c 3) (score white 2)"});
   EXPECT_THAT(sampled.layout.boards(), IsEmpty());
+}
+
+TEST(Layout, SeesNoBoardInAStackOfBlocks) {
+  EXPECT_THAT(Sampled({"(on a b) (on b c)", "(on c a) (on b a)"}).layout.boards(), IsEmpty());
+}
+
+TEST(Layout, OrdersWordsAsTheRulesDo) {
+  const Sampled sampled({"(cell one 1 x) (cell two 2 o) (cell three 1 o) (cell three 2 x)"}, "",
+                        "(after two three) (after one two)");
+  EXPECT_EQ(sampled.text(), "\n2  . o x\n1  x . o\n   1 2 3\n");
 }
 
 TEST(Layout, AMoveThatNamesAColumnIsAnySquareOfIt) {
