@@ -47,6 +47,19 @@ TEST(ControllerCsv, ReadsWhatSpreadsheetsSave) {
   EXPECT_EQ(evaluated("a\n0,5\n", {}, 2), "a,y\n0.5,2.5\n");
 }
 
+TEST(ControllerCsv, OtherColumnsKeepTheirNumbers) {
+  EXPECT_EQ(evaluated("a;big_b;cost\n1,5;2;-3,50\n1;2;1.234,5\n1;2;1,2,3\n1;2;-1,5+2\n"),
+            "a,big_b,cost,y\n1.5,2,-3.50,3.5\n1,2,1234.5,3\n1,2,\"1,2,3\",3\n1,2,\"'-1,5+2\",3\n");
+  EXPECT_EQ(evaluated("a;big_b;cost\n1;2;1,200\n"), "a,big_b,cost,y\n1,2,\"1,200\",3\n");
+  EXPECT_EQ(evaluated("a,big_b,cost\n1,2,-1.5E+07\n"), "a,big_b,cost,y\n1,2,-1.5E+07,3\n");
+}
+
+TEST(ControllerCsv, ANameThatFitsTwoInputsIsNeither) {
+  const sims::Controller controller = controller_from("(input e- 0 1) (input e+ 0 1) (output y 0 1)");
+  EXPECT_EQ(controller.find_input("E+"), 1);
+  EXPECT_EQ(controller.find_input("e"), std::nullopt);
+}
+
 TEST(ControllerCsv, AsksWhereANumberIsAmbiguous) {
   EXPECT_THAT(evaluated("a,big_b\n\"1,200\",2\n"),
               HasSubstr("row 2: `a` is \"1,200\", which may be 1.2 or 1200"));

@@ -12,6 +12,8 @@
 namespace ruletick::testing {
 namespace {
 
+using ::testing::HasSubstr;
+
 sims::Controller imported(const std::string& name, const std::string& text) {
   return sims::Controller(
       gdl::require_program(sims::translate({name, text}, sims::reader_for(name)).to_kif()));
@@ -78,6 +80,24 @@ constexpr const char* fan_kif = R"(
   (<= (is speed slow) (is air cool) (is damp dry))
   (<= (is speed fast) (or (is air hot) (not (is damp dry))) (weight 0.5))
   (<= (is speed not slow) (is damp wet) (weight 0.25)))";
+
+std::string changed(const std::string& text, const char* from, const char* to) {
+  EXPECT_THAT(text, HasSubstr(from));
+  return absl::StrReplaceAll(text, {{from, to}});
+}
+
+/// The error, or else the warnings.
+std::string messages_of(const std::string& name, const std::string& text) {
+  try {
+    imported(name, text);
+  } catch (const gdl::InputError& error) {
+    return error.what();
+  }
+  std::string messages;
+  for (const gdl::Diagnostic& warning : sims::translate({name, text}, sims::reader_for(name)).warnings)
+    messages += gdl::render(warning);
+  return messages;
+}
 
 TEST(ControllerFiles, FisAsItIsSaved) {
   for (const char* ending : {"\n", "\r\n", "\r", "  \n\n", "\n\u00A0"})
@@ -196,6 +216,94 @@ TEST(ControllerFiles, FllFollowsFuzzylite) {
     (<= (is z bump) (very (is a indeed low)) (weight 0.25))
     (<= (and (is y line) (is z edge)) (or (is a very high) (is a step)))
     (<= (is y curve) (weight 0.25)))"));
+}
+
+TEST(ControllerFiles, OnlyFuzzyliteHasHeightsAndOptionalConstants) {
+  EXPECT_THAT(messages_of("a.fis", changed(fan_fis, "[0 0 30 0]", "[0 0.2 0.4 0.6]")),
+              HasSubstr("`trimf` takes 3 numbers, not 4"));
+  EXPECT_THAT(messages_of("a.fis", changed(fan_fis, "'linsmf',[3 9]", "'linear',[3 9]")),
+              HasSubstr("so 3, not 2"));
+  EXPECT_THAT(messages_of("a.fll", changed(mixer_fll, "Ramp 0.5 1", "Ramp 0.5 1 0")),
+              HasSubstr("height is above 0"));
+  expect_same_outputs(imported("a.fll", changed(mixer_fll, "Linear 2 -1", "Linear 2")),
+                      imported("a.fll", changed(mixer_fll, "Linear 2 -1", "Linear 2 0")));
+}
+
+TEST(ControllerFiles, FisKeysAreNotIgnoredUnseen) {
+  EXPECT_EQ(messages_of("a.fis", fan_fis), "");
+  EXPECT_THAT(messages_of("a.fis", changed(fan_fis, "DefuzzMethod", "DefuzMethod")),
+              HasSubstr("warning: `DefuzMethod` is not a key of [System]"));
+  EXPECT_THAT(messages_of("a.fis", changed(fan_fis, "DefuzzMethod", "TypeReductionMethod")),
+              HasSubstr("type-1"));
+  EXPECT_THAT(messages_of("a.fis", changed(fan_fis, "MF2=", "MF1L=")), HasSubstr("type-1"));
+}
+
+/// Of one term for `a`, one for `y`, and one rule.
+std::string plain_fcl(std::string_view input, std::string_view output,
+                      std::string_view condition = "a IS t") {
+  return fmt::format(R"(FUNCTION_BLOCK VAR_INPUT a : REAL; END_VAR VAR_OUTPUT y : REAL; END_VAR
+    FUZZIFY a TERM t := {}; END_FUZZIFY DEFUZZIFY y TERM u := {}; END_DEFUZZIFY
+    RULEBLOCK RULE 1 : IF {} THEN y IS u; END_RULEBLOCK END_FUNCTION_BLOCK)",
+                     input, output, condition);
+}
+
+TEST(ControllerFiles, FclTellsJFuzzyLogicFromFuzzylite) {
+  const auto at = [](double a, const char* input, const char* output = "1; METHOD : COGSS") {
+    return value_at(imported("a.fcl", plain_fcl(input, output)), {a});
+  };
+  EXPECT_NEAR(at(6, "COSINE 2 5"), 0.5, 1e-12);
+  EXPECT_NEAR(at(6, "Cosine 5 4"), 0.5, 1e-12);
+  EXPECT_NEAR(at(2, "DSIGM 1 1 1 3"), std::tanh(0.5), 1e-12);
+  EXPECT_NEAR(at(100, "(0, 1)", "FUNCTION LOG(a)"), 2, 1e-12);
+  EXPECT_NEAR(at(100, "(0, 1)", "Function log(a)"), std::log(100), 1e-12);
+  EXPECT_EQ(messages_of("a.fcl", plain_fcl("DSIGM 1 1 1 3", "1")), "");
+  EXPECT_THAT(messages_of("a.fcl", plain_fcl("DSIGM 1 1 2 3", "1")), HasSubstr("jFuzzyLogic takes 0"));
+}
+
+TEST(ControllerFiles, FclRulesMeanWhatTheySay) {
+  const std::string any = plain_fcl("1; TERM any := (0, 0) (4, 1)", "1; METHOD : COGSS", "a IS any");
+  EXPECT_EQ(value_at(imported("a.fcl", any), {1}), 0.25);
+  EXPECT_THAT(messages_of("a.fcl", plain_fcl("1", "1", "b IS any")), HasSubstr("`b` is not an input"));
+  EXPECT_THAT(messages_of("a.fcl", plain_fcl("1", "1", "a IS t OR a IS t AND a IS t")),
+              HasSubstr("from left to right"));
+  EXPECT_EQ(messages_of("a.fcl", plain_fcl("1", "1", "a IS t AND a IS t OR a IS t")), "");
+
+  const std::string valve = valve_fcl;
+  const std::size_t outputs = valve.find("DEFUZZIFY");
+  const std::size_t rules = valve.find("RULEBLOCK");
+  const std::size_t end = valve.find("END_FUNCTION_BLOCK");
+  expect_same_outputs(imported("a.fcl", valve.substr(0, outputs) + valve.substr(rules, end - rules) +
+                                            valve.substr(outputs, rules - outputs) + valve.substr(end)),
+                      imported("a.fcl", valve));
+}
+
+TEST(ControllerFiles, FllKeepsFuzzylitesHabits) {
+  const auto at = [](double a, const char* term) {
+    return value_at(
+        imported(
+            "a.fll",
+            fmt::format("InputVariable: a\nrange: 0 1\nterm: t Ramp 0 1\nOutputVariable: y\nrange: 0 1\n"
+                        "defuzzifier: WeightedAverage\nterm: u {}\nRuleBlock:\nrule: if a is t then y is u",
+                        term)),
+        {a});
+  };
+  EXPECT_NEAR(at(0.25, "Ramp -1 2"), -0.25, 1e-12);
+  EXPECT_NEAR(at(0.25, "Ramp 0 1 0.5"), 0.25, 1e-12);
+  EXPECT_NEAR(at(0.9999999, "Sigmoid 0.5 10"), 0.5 + (std::log(9'999'999) / 10), 1e-8);
+  EXPECT_NEAR(at(0.5, "Constant 3\nterm: u Constant 4"), 3, 1e-12);
+  EXPECT_THAT(messages_of("a.fcl", plain_fcl("1", "Linear 1 2; TERM u := Linear 3 4")),
+              HasSubstr("warning: `y` has two terms"));
+  EXPECT_THAT(messages_of("a.fcl", plain_fcl("1", "2; TERM u := 4")), HasSubstr("error: `y` has two terms"));
+}
+
+TEST(ControllerFiles, FclAccumulatesSingletonsUnlessFuzzyliteWroteIt) {
+  const auto with = [](const char* output) {
+    return value_at(
+        imported("a.fcl", plain_fcl("(0, 0) (1, 1)", output, "a IS t THEN y IS u; RULE 2 : IF a IS t")),
+        {0.25});
+  };
+  EXPECT_EQ(with("1; METHOD : COGSS; ACCU : MAX"), 0.25);
+  EXPECT_EQ(with("1; METHOD : COGSS; ACCU : MAX; RANGE := (0 .. 1)"), 0.5);
 }
 
 /// Each either loads or is refused with a message.

@@ -233,6 +233,42 @@ TEST(FuzzyRules, AFaultInAFormulaTakesOnlyItsOutput) {
   }
 }
 
+TEST(FuzzyRules, NothingIsIgnoredUnseen) {
+  const auto messages = [](const char* sentences) {
+    const std::string rules =
+        fmt::format("(use fuzzy) {} {} (is y one) {}", two_degrees, degree_meter, sentences);
+    std::string text;
+    for (const gdl::Diagnostic& each :
+         gdl::load_program(std::make_shared<gdl::Source>("test.kif", rules)).diagnostics)
+      text += gdl::render(each);
+    return text;
+  };
+  EXPECT_THAT(messages("(=> (is a high) (is y one))"), HasSubstr("error: this holds to a degree"));
+  EXPECT_THAT(messages("(defuzzifier bisector)"), HasSubstr("error: `defuzzifier` has no effect here"));
+  EXPECT_THAT(messages("(weight 0.5)"), HasSubstr("it belongs inside a rule"));
+  EXPECT_THAT(messages("clamped"), HasSubstr("`clamped` has no effect here"));
+  EXPECT_THAT(messages("(operators (and product))"), HasSubstr("warning: these operators hold for no rule"));
+  EXPECT_THAT(messages("(operators (and product)) (operators (or max)) (is y one)"),
+              HasSubstr("hold for no rule"));
+  EXPECT_EQ(messages("(operators (and product)) (is y one) (weight 2) (<= (heavy ?w) (weight ?w))"), "");
+}
+
+TEST(FuzzyDefuzzifiers, ASetWithoutWidthCanBeTheMaximum) {
+  const auto with = [](const char* method) {
+    return controller_from(
+        fmt::format("{} (output y 0 10 (defuzzifier {}) (term p (triangle 5 5 5)) (term q (triangle 10 10 "
+                    "12)) (term r (triangle 0 1 2)))"
+                    "(<= (is y p) (is a high)) (<= (is y q) (is b high)) (<= (is y r) (weight 0.5))",
+                    two_degrees, method));
+  };
+  EXPECT_EQ(value_at(with("mean_of_maximum"), {0.9, 0.2}), 5);
+  EXPECT_EQ(value_at(with("mean_of_maximum"), {0.9, 0.9}), 7.5);
+  EXPECT_EQ(value_at(with("smallest_of_maximum"), {0.6, 0.9}), 10);
+  EXPECT_EQ(value_at(with("largest_of_maximum"), {0.5, 0.2}), 5);
+  EXPECT_DOUBLE_EQ(value_at(with("largest_of_maximum"), {0.2, 0.2}), 1.5);
+  EXPECT_DOUBLE_EQ(value_at(with("centroid"), {1, 1}), 1);
+}
+
 TEST(FuzzyRules, MoreConclusionsThanAnAdornmentHasBits) {
   std::string rules = fmt::format(
       "{} (output y 0 4 (aggregation algebraic_sum) (term t (triangle 0 1 2)) (term u (triangle 2 3 4)))",

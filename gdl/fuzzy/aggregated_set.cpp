@@ -24,6 +24,36 @@ double middle_of(const std::vector<Segment>& intervals) {
   return sum / total;
 }
 
+/// The aggregated height at one point, where a vertical side counts with its top.
+double height_at(const OutputSets& sets, std::span<const double> strengths, double x) {
+  double height = 0;
+  for (std::size_t i = 0; i < strengths.size(); ++i) {
+    if (strengths[i] <= 0) continue;
+    const OutputSets::Set& set = sets.sets[sets.activations[i].set];
+    const auto degree = hedged<double>(set.hedges, set.shape.at(x));
+    height =
+        combine(sets.aggregation, height, combine(sets.activations[i].implication, strengths[i], degree));
+  }
+  return height;
+}
+
+/// The sets that meet the range in a single point, as `(triangle 5 5 5)` does. No piece holds them.
+void add_singletons(const OutputSets& sets, std::span<const double> strengths,
+                    std::vector<Segment>& candidates) {
+  for (std::size_t i = 0; i < strengths.size(); ++i) {
+    const Shape& shape = sets.sets[sets.activations[i].set].shape;
+    if (strengths[i] <= 0 || shape.kind > Shape::Kind::rectangle) continue;
+    const double x = std::max(shape.parameters.front(), sets.low);
+    if (x != std::min(shape.parameters.back(), sets.high) || shape.at(x) == 0) continue;
+    const Point top{x, height_at(sets, strengths, x)};
+    const auto place =
+        std::ranges::lower_bound(candidates, x, {}, [](const Segment& each) { return each.to.x; });
+    // Inside a level stretch, one that is no higher adds nothing.
+    if (place == candidates.end() || place->from.x > x || top.y * (1 - same_height) > place->from.y)
+      candidates.insert(place, {top, top});
+  }
+}
+
 }  // namespace
 
 std::pair<double, double> AggregatedSet::Piece::ends(double left, double right) const {
@@ -244,6 +274,7 @@ std::vector<Segment> AggregatedSet::maxima() const {
     if (from.y >= peak.y * (1 - same_height) && !is_level) candidates.push_back({from, from});
     candidates.push_back(is_level ? piece.chord : Segment{peak, peak});
   }
+  add_singletons(*sets_, strengths_, candidates);
   double top = 0;
   for (const Segment& each : candidates) top = std::max(top, each.from.y);
   std::erase_if(candidates, [&](const Segment& each) { return each.from.y <= top * (1 - same_height); });
@@ -297,14 +328,7 @@ std::optional<double> defuzzify_samples(const OutputSets& sets, std::span<const 
   for (std::size_t i = 0; i < points; ++i) {
     const double offset = static_cast<double>(i) * (sets.high - sets.low) / static_cast<double>(points - 1);
     samples[i].x = i + 1 == points ? sets.high : sets.low + offset;
-  }
-  for (std::size_t i = 0; i < strengths.size(); ++i) {
-    if (strengths[i] <= 0) continue;
-    const OutputSets::Set& set = sets.sets[sets.activations[i].set];
-    for (auto& [x, y] : samples) {
-      const auto height = hedged<double>(set.hedges, set.shape.at(x));
-      y = combine(sets.aggregation, y, combine(sets.activations[i].implication, strengths[i], height));
-    }
+    samples[i].y = height_at(sets, strengths, samples[i].x);
   }
   const double top = std::ranges::max(samples, {}, &Point::y).y;
   if (top <= 0) return std::nullopt;

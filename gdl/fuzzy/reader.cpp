@@ -48,6 +48,41 @@ bool is_conclusion(const Expression& head) {
                                       head.items.size() > 1 && is_conclusion(head.items[1]));
 }
 
+/// The first expression that fits, at any depth.
+const Expression* find_within(const Expression& expression,
+                              const std::function<bool(const Expression&)>& fits) {
+  if (fits(expression)) return &expression;
+  for (const Expression& item : expression.items) {
+    if (const Expression* found = find_within(item, fits)) return found;
+  }
+  return nullptr;
+}
+
+/// A part of a declaration or of a rule that a parenthesis has shut out would be a fact that nothing reads.
+void require_not_stray(const Expression& sentence, std::span<const Expression> sentences) {
+  static const std::map<std::string, const char*> homes{{"term", "`(input ...)` or `(output ...)`"},
+                                                        {"clamped", "`(input ...)` or `(output ...)`"},
+                                                        {"unbounded", "`(input ...)`"},
+                                                        {"from", "`(input ...)`"},
+                                                        {"defuzzifier", "`(output ...)`"},
+                                                        {"aggregation", "`(output ...)`"},
+                                                        {"default", "`(output ...)`"},
+                                                        {"implication", "`(operators ...)`"},
+                                                        {"weight", "a rule"}};
+  const auto home = homes.find(Application(sentence).lower_name());
+  if (home == homes.end()) return;
+  const auto names_it = [&](const Expression& word) {
+    return !word.is_list() && gdl::lower_case(word.span.text()) == home->first;
+  };
+  const auto reads_it = [&](const Expression& other) {
+    return !is_fuzzy(other) && Application(other).lower_name() != home->first &&
+           find_within(other, names_it) != nullptr;
+  };
+  if (std::ranges::any_of(sentences, reads_it)) return;
+  reject(sentence.span, fmt::format("`{}` has no effect here", home->first),
+         fmt::format("it belongs inside {}; check the parentheses before it", home->second));
+}
+
 class RuleBaseReader {
  public:
   RuleBaseReader(gdl::ExtendedReader& constants, const gdl::TermPool& terms, gdl::Diagnostics& diagnostics)
@@ -66,12 +101,13 @@ class RuleBaseReader {
       if (word == "operators") {
         attempt([&] { read_operators(sentence); });
       } else if (!is_fuzzy(sentence)) {
-        attempt([&] { require_crisp(sentence); });
+        attempt([&] { require_crisp(sentence, sentences); });
       } else if (word != "input" && word != "output" && !attempt([&] { read_rule(sentence); }) &&
                  draft_.base.rules.size() == max_rules) {
         break;
       }
     }
+    warn_of_idle_operators(sentences);
     return std::move(draft_);
   }
 
@@ -233,12 +269,38 @@ class RuleBaseReader {
     }
   }
 
-  static void require_crisp(const Expression& sentence) {
+  void warn_of_idle_operators(std::span<const Expression> sentences) {
+    std::set<const gdl::Source*> have_rules_to_come;
+    for (const Expression& sentence : sentences | std::views::reverse) {
+      const std::string word = first_word(sentence);
+      if (!is_fuzzy(sentence) || word == "input" || word == "output") continue;
+      if (word != "operators") {
+        have_rules_to_come.insert(sentence.span.source);
+      } else if (have_rules_to_come.erase(sentence.span.source) == 0) {
+        diagnostics_
+            ->emplace_back(gdl::error_at(
+                sentence.span, "these operators hold for no rule",
+                "they hold for the rules after them in the same file, until the next `operators`"))
+            .severity = gdl::Severity::warning;
+      }
+    }
+  }
+
+  void require_crisp(const Expression& sentence, std::span<const Expression> sentences) {
     for (const Expression& literal : sentence.items) {
       if (first_word(sentence) != "<=" || first_word(literal) != "is") continue;
       reject(literal.span, "this holds to a degree, so its rule must conclude `(is OUTPUT TERM)`",
              "other rules get an output's value from the function `(OUTPUT INPUT...)`");
     }
+    const auto has_degree = [&](const Expression& part) {
+      return first_word(part) == "is" && part.items.size() > 2 &&
+             draft_.variables.contains(gdl::lower_case(part.items[1].span.text()));
+    };
+    if (const Expression* part = find_within(sentence, has_degree))
+      reject(part->span, "this holds to a degree, but it is in no fuzzy rule",
+             "a rule is written `(<= (is OUTPUT TERM) CONDITION...)`");
+    if (const std::string word = Application(sentence).lower_name(); first_words_.insert(word).second)
+      require_not_stray(sentence, sentences);
   }
 
   void read_rule(const Expression& sentence) {
@@ -342,6 +404,7 @@ class RuleBaseReader {
   const gdl::TermPool* terms_;
   gdl::Diagnostics* diagnostics_;
   Draft draft_;
+  std::set<std::string> first_words_;                  ///< Of the ordinary sentences so far.
   std::map<const gdl::Source*, Operators> operators_;  ///< A choice lasts to the end of its file.
 };
 

@@ -21,9 +21,10 @@ std::string plain_name(std::string_view name) {
 std::optional<std::size_t> place_of_name(const fuzzy::RuleBase& base,
                                          const std::vector<fuzzy::VariableId>& ids, std::string_view name) {
   for (const auto spelling : {gdl::lower_case, plain_name}) {
-    const auto found = std::ranges::find(
-        ids, spelling(name), [&](fuzzy::VariableId id) { return spelling(base.variables[id].name); });
-    if (found != ids.end() && !spelling(name).empty()) return found - ids.begin();
+    const std::string wanted = spelling(name);
+    const auto fits = [&](fuzzy::VariableId id) { return spelling(base.variables[id].name) == wanted; };
+    if (!wanted.empty() && std::ranges::count_if(ids, fits) == 1)
+      return std::ranges::find_if(ids, fits) - ids.begin();
   }
   return std::nullopt;
 }

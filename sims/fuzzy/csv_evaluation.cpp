@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/ranges.h>
 
 #include "sims/fuzzy/csv_reader.hpp"
@@ -183,6 +184,21 @@ class CsvEvaluation {
       fmt::format_to(std::back_inserter(copied_), "{}", value);
   }
 
+  /// A number in a column that is no input stays a number, so it needs the result's decimal point.
+  void copy_other(std::string_view text) {
+    const bool is_numeric = text.find_first_not_of("0123456789.,eE+-") == std::string_view::npos;
+    if (is_numeric && mark_ == ',' && text.find(',') != std::string_view::npos && typed_number(text, ',') &&
+        (layout_.decimal_marks.size() == 1 || !typed_number(text, '.'))) {
+      copied_ += absl::StrReplaceAll(std::string(text.substr(text.starts_with('+') ? 1 : 0)),
+                                     {{".", ""}, {",", "."}});
+    } else if (is_numeric && text.starts_with('-') && text.find(',') == std::string_view::npos &&
+               typed_number(text, '.')) {
+      copied_ += text;
+    } else {
+      append_text_cell(text, copied_);
+    }
+  }
+
   void read_row() {
     for (std::size_t column = layout_.inputs.size(); column < reader_.size(); ++column) {
       if (reader_.cell(column).empty()) continue;
@@ -197,12 +213,8 @@ class CsvEvaluation {
       if (input) {
         copy_number(text,
                     points_.numbers[*input][rows_.size()] = read_number(column, controller_->input(*input)));
-      } else if (text.starts_with('-') &&
-                 text.find_first_not_of("0123456789.eE-") == std::string_view::npos &&
-                 typed_number(text, '.')) {
-        copied_ += text;
       } else {
-        append_text_cell(text, copied_);
+        copy_other(text);
       }
       copied_ += ',';
       ++column;

@@ -78,7 +78,8 @@ class Explainer {
     }
     told.is_default = told.value.has_value();
     if (!told.value)
-      told.why_none = fires ? "the sets of the rules that fire are empty within its range" : "no rule fires";
+      told.why_none =
+          fires ? "the sets of the rules that fire have no area within its range" : "no rule fires";
   }
 
   /// Returns whether the aggregated set gives a value.
@@ -101,7 +102,7 @@ class Explainer {
     told.area = aggregated.moments().area;
     return base_->resolution
                ? defuzzify_samples(sets, all, output.defuzzifier, *base_->resolution).has_value()
-               : told.area > 0;
+               : aggregated.defuzzify(output.defuzzifier).has_value();
   }
 
   const fuzzy::RuleBase* base_;

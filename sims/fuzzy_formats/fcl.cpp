@@ -72,7 +72,10 @@ class FclReader {
       reject_at(name, fmt::format("`{}` is not declared in {}", name.text(),
                                   is_output ? "VAR_OUTPUT" : "VAR_INPUT"));
     variable->span = name;
+    const std::optional<fuzzy::SNorm> accumulation = variable->aggregation;  // Of the rule blocks before.
+    bool states_range = false;
     while (!tokens_.accept(is_output ? "END_DEFUZZIFY" : "END_FUZZIFY")) {
+      states_range |= tokens_.next_is("RANGE");
       if (tokens_.accept("TERM")) {
         read_term(*variable);
       } else if (!read_setting(*variable) && !(is_output && read_output_setting(*variable))) {
@@ -86,16 +89,20 @@ class FclReader {
         std::ranges::any_of(variable->terms, [](const auto& term) { return term.shape.has_value(); });
     if (!has_sets && variable->defuzzifier == fuzzy::Defuzzifier::centroid)
       variable->defuzzifier = fuzzy::Defuzzifier::weighted_average;
-    // Only fuzzylite puts ACCU here, and it weighs each rule by itself.
-    if (is_weighted(variable->defuzzifier)) variable->aggregation.reset();
+    // fuzzylite, which always states a range, puts ACCU here too, but weighs each rule by itself.
+    if (states_range && is_weighted(variable->defuzzifier)) variable->aggregation = accumulation;
   }
 
   void read_term(Translation::Variable& variable) {
     const gdl::Span name = tokens_.word("a name");
     tokens_.expect(":=");
+    const bool is_fuzzylites = is_spelt_by_fuzzylite(tokens_.next().text());
     Translation::Term term;
     if (tokens_.next_is_word() && !tokens_.next_is_digits()) {
-      term = read_term_text(*translation_, tokens_);
+      const bool is_difference = tokens_.next_is("DSIGM");
+      term =
+          read_term_text(*translation_, tokens_, is_fuzzylites ? Dialect::fuzzylite : Dialect::jfuzzylogic);
+      if (is_difference && term.shape) warn_if_negative(*term.shape, term.span);
     } else {
       const bool is_singleton = !tokens_.next_is("(");
       std::vector<double> numbers = tokens_.numbers();
@@ -105,7 +112,19 @@ class FclReader {
       if (is_singleton && !variable.is_output)
         term.shape = {fuzzy::Shape::Kind::rectangle, {numbers[0], numbers[0]}};
     }
-    variable.terms.emplace_back(std::move(term)).name = name.text();
+    if (is_fuzzylites) {
+      add_fuzzylite_term(*translation_, variable, name, std::move(term));
+    } else {
+      variable.terms.emplace_back(std::move(term)).name = name.text();
+    }
+  }
+
+  void warn_if_negative(const fuzzy::Shape& difference, gdl::Span place) {
+    const std::vector<double>& p = difference.parameters;
+    if (p[1] == p[3] && p[1] * (p[2] - p[0]) >= 0) return;
+    translation_->warn(
+        place, "where the second sigmoid is above the first, the membership is the size of their difference",
+        "jFuzzyLogic takes 0 there");
   }
 
   bool read_setting(Translation::Variable& variable) {
@@ -190,7 +209,7 @@ class FclReader {
         if (!tokens_.accept("RULE")) tokens_.reject_next("AND, OR, ACT, ACCU, RULE or END_RULEBLOCK");
         if (!tokens_.next_is(":")) tokens_.word("the rule's number");
         tokens_.expect(":");
-        rules.push_back(read_rule_text(tokens_));
+        rules.push_back(read_rule_text(*translation_, tokens_));
       }
       tokens_.accept(";");
     }

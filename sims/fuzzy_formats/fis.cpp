@@ -33,6 +33,10 @@ struct FisSection {
   }
   void add(gdl::Span key, const Tokens& value, gdl::Span line) {
     const std::string name = gdl::lower_case(key.text());
+    if (name == "typereductionmethod" ||
+        (name.starts_with("mf") && name.find_first_not_of("0123456789", 2) != std::string::npos))
+      reject_at(key, fmt::format("`{}` is not a key of a type-1 system, and no other kind is supported",
+                                 key.text()));
     if (name.starts_with("mf")) {
       lines.push_back({line.source, value.next().begin, line.end});
     } else if (!values.try_emplace(name, value).second) {
@@ -120,8 +124,24 @@ class FisReader {
         const gdl::Span key = tokens.word("a key");
         tokens.expect("=");
         section->add(key, tokens, line);
+        warn_if_unknown(key, *section);
       }
     }
+  }
+
+  /// Most keys have a preset, which would take the place of a misspelt one unseen.
+  void warn_if_unknown(gdl::Span key, const FisSection& section) {
+    const Tokens word(key);
+    const bool is_known = gdl::lower_case(section.title.text()).find("system") != std::string::npos
+                              ? word.next_is_any({"Name", "Type", "Version", "NumInputs", "NumOutputs",
+                                                  "NumRules", "AndMethod", "OrMethod", "ImpMethod",
+                                                  "AggMethod", "DefuzzMethod", "DisableStructuralChecks"})
+                              : word.next_is_any({"Name", "Range", "NumMFs", "Enabled", "Default",
+                                                  "LockPrevious", "LockRange"}) ||
+                                    gdl::lower_case(key.text()).starts_with("mf");
+    if (!is_known)
+      translation_->warn(
+          key, fmt::format("`{}` is not a key of {}, and is ignored", key.text(), section.title.text()));
   }
 
   FisSection take(const std::string& name) {
@@ -175,7 +195,8 @@ class FisReader {
     const std::string kind = tokens.quoted();
     tokens.expect(",");
     const bool has_brackets = tokens.accept("[");
-    const std::string formula = kind == "function" ? read_formula(*translation_, tokens) : "";
+    const std::string formula =
+        kind == "function" ? read_formula(*translation_, tokens, Dialect::fuzzylite) : "";
     const std::vector<double> parameters = tokens.numbers();
     if (has_brackets) tokens.expect("]");
     tokens.expect_end();

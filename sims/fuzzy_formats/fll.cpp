@@ -66,7 +66,8 @@ void read_variable_block(Translation& translation, Translation::Variable& variab
     Tokens tokens(line.value);
     if (line.key == "term") {
       const gdl::Span name = tokens.word("a name");
-      variable.terms.emplace_back(read_term_text(translation, tokens)).name = name.text();
+      add_fuzzylite_term(translation, variable, name,
+                         read_term_text(translation, tokens, Dialect::fuzzylite));
     } else if (line.key == "range") {
       const double low = tokens.number();
       variable.set_range(low, tokens.number());
@@ -110,7 +111,7 @@ void read_rule_block(Translation& translation, const FllBlock& block) {
   for (const FllLine& line : std::span(block).subspan(1)) {
     Tokens tokens(line.value);
     if (line.key == "rule") {
-      rules.push_back(read_rule_text(tokens));
+      rules.push_back(read_rule_text(translation, tokens));
     } else if (line.key == "enabled") {
       is_enabled = read_flag(tokens);
     } else {

@@ -1,5 +1,7 @@
 #include "sims/fuzzy_formats/fuzzylite.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "sims/fuzzy_formats/tokens.hpp"
@@ -11,6 +13,12 @@ namespace {
 std::string fuzzylite_inverse(const fuzzy::Shape& shape, std::pair<double, double> range) {
   using Kind = fuzzy::Shape::Kind;
   const std::vector<double>& p = shape.parameters;
+  if (shape.kind == Kind::ramp) {
+    // It heeds neither the range nor the height.
+    const bool is_true =
+        shape.height == 1 && std::min(p[0], p[1]) >= range.first && std::max(p[0], p[1]) <= range.second;
+    return is_true ? "" : fmt::format("(+ {0} (* ?strength (- {1} {0})))", p[0], p[1]);
+  }
   if (shape.kind == Kind::concave)
     return fmt::format("({} ?strength {})", p[0] <= p[1] ? "min" : "max", p[1]);
   if (shape.kind == Kind::sigmoid) {
@@ -39,11 +47,24 @@ void keep_fuzzylite_inverses(Translation& translation) {
       if (term.value.empty()) continue;
       term.shape.reset();
       translation.warn(
-          term.span,
-          "curved Tsukamoto sets are inverted as fuzzylite 6 does it, which is not the true inverse",
+          term.span, "some Tsukamoto sets are inverted as fuzzylite 6 does it, which is not the true inverse",
           "for that, `convert` the file to .kif and give these terms their shapes again");
     }
   }
+}
+
+void add_fuzzylite_term(Translation& translation, Translation::Variable& variable, gdl::Span name,
+                        Translation::Term term) {
+  // Past the limit, the loader refuses the variable anyway.
+  if (variable.terms.size() > fuzzy::max_rules) return;
+  if (std::ranges::count(variable.terms, name.text(), &Translation::Term::name) == 0) {
+    variable.terms.emplace_back(std::move(term)).name = name.text();
+    return;
+  }
+  translation.warn(
+      name,
+      fmt::format("`{}` has two terms named `{}`, and its rules mean the first", variable.name, name.text()),
+      "give each term a name of its own");
 }
 
 void warn_of_previous_value(Translation& translation, gdl::Span place) {

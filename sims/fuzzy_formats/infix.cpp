@@ -35,18 +35,26 @@ Translation::Conclusion read_proposition(Tokens& tokens) {
   return result;
 }
 
-std::vector<std::string> read_conditions(Tokens& tokens, int depth);
+bool has_term(Translation& translation, std::string_view variable, std::string_view term) {
+  const Translation::Variable* found = translation.find_variable(variable);
+  return found != nullptr && std::ranges::any_of(found->terms, [&](const Translation::Term& each) {
+           return gdl::lower_case(each.name) == term;
+         });
+}
 
-std::string read_condition(Tokens& tokens, int depth) {
+std::vector<std::string> read_conditions(Translation& translation, Tokens& tokens, int depth);
+
+std::string read_condition(Translation& translation, Tokens& tokens, int depth) {
   require_shallow(tokens, depth);
-  if (tokens.accept("not")) return fmt::format("(not {})", read_condition(tokens, depth + 1));
+  if (tokens.accept("not")) return fmt::format("(not {})", read_condition(translation, tokens, depth + 1));
   if (tokens.accept("(")) {
-    std::string inner = applied("and", read_conditions(tokens, depth + 1));
+    std::string inner = applied("and", read_conditions(translation, tokens, depth + 1));
     tokens.expect(")");
     return inner;
   }
   auto [variable, term, words] = read_proposition(tokens);
-  if (term == "any") {
+  if (term == "any" && translation.find_variable(variable) != nullptr &&
+      !has_term(translation, variable, term)) {
     std::string always = "(and)";
     for (const std::string& hedge : words | std::views::reverse)
       always = fmt::format("({} {})", hedge, always);
@@ -57,12 +65,17 @@ std::string read_condition(Tokens& tokens, int depth) {
 }
 
 /// All of them must hold. `and` binds more tightly than `or`.
-std::vector<std::string> read_conditions(Tokens& tokens, int depth) {
+std::vector<std::string> read_conditions(Translation& translation, Tokens& tokens, int depth) {
   std::vector<std::string> alternatives;
   std::vector<std::string> all;
   do {
-    all = {read_condition(tokens, depth)};
-    while (tokens.accept("and")) all.push_back(read_condition(tokens, depth));
+    all = {read_condition(translation, tokens, depth)};
+    // fuzzylite, which agrees with the standard, writes it in small letters.
+    if (!alternatives.empty() && tokens.next().text() == "AND") {
+      translation.warn(tokens.next(), "AND binds more tightly than OR, as the standard says",
+                       "jFuzzyLogic reads from left to right; parentheses make the rule the same in both");
+    }
+    while (tokens.accept("and")) all.push_back(read_condition(translation, tokens, depth));
     alternatives.push_back(applied("and", all));
   } while (tokens.accept("or"));
   return alternatives.size() == 1 ? all : std::vector{applied("or", alternatives)};
@@ -70,7 +83,8 @@ std::vector<std::string> read_conditions(Tokens& tokens, int depth) {
 
 class FormulaReader {
  public:
-  FormulaReader(Tokens& tokens, bool has_x) : tokens_(&tokens), has_x_(has_x) {}
+  FormulaReader(Tokens& tokens, bool has_x, Dialect dialect)
+      : tokens_(&tokens), has_x_(has_x), dialect_(dialect) {}
 
   std::string sum(int depth) {
     return chain({"+", "-"}, [&] { return chain({"*", "/"}, [&] { return factor(depth); }); });
@@ -122,13 +136,15 @@ class FormulaReader {
                                                                  {"le", "(if (=< {}) 1 0)"},
                                                                  {"eq", "(if (= (- {}) 0) 1 0)"},
                                                                  {"neq", "(if (= (- {}) 0) 0 1)"}};
-    const auto form = respelt.find(gdl::lower_case(name.text()));
+    const std::string word = gdl::lower_case(name.text());
+    const auto form = respelt.find(word == "log" && dialect_ == Dialect::jfuzzylogic ? "log10" : word);
     if (form == respelt.end()) return fmt::format("({} {})", name.text(), fmt::join(arguments, " "));
     return fmt::format(fmt::runtime(form->second), fmt::join(arguments, " "));
   }
 
   Tokens* tokens_;
   bool has_x_;
+  Dialect dialect_;
 };
 
 }  // namespace
@@ -139,10 +155,10 @@ std::string hedge_named(std::string_view name) {
   return word == "not" || word == "very" || word == "somewhat" || word == "seldom" ? word : "";
 }
 
-Translation::Rule read_rule_text(Tokens& tokens) {
+Translation::Rule read_rule_text(Translation& translation, Tokens& tokens) {
   const gdl::Span first = tokens.next();
   tokens.expect("if");
-  Translation::Rule rule{.conditions = read_conditions(tokens, 0)};
+  Translation::Rule rule{.conditions = read_conditions(translation, tokens, 0)};
   std::erase(rule.conditions, "(and)");
   tokens.expect("then");
   do {
@@ -155,17 +171,20 @@ Translation::Rule read_rule_text(Tokens& tokens) {
   return rule;
 }
 
-std::string read_formula(Translation& translation, Tokens& tokens) {
-  return FormulaReader(tokens, translation.find_variable("x") != nullptr).sum(0);
+std::string read_formula(Translation& translation, Tokens& tokens, Dialect dialect) {
+  return FormulaReader(tokens, translation.find_variable("x") != nullptr, dialect).sum(0);
 }
 
-Translation::Term read_term_text(Translation& translation, Tokens& tokens) {
+Translation::Term read_term_text(Translation& translation, Tokens& tokens, Dialect dialect) {
   const gdl::Span kind = tokens.word("a shape");
   if (gdl::lower_case(kind.text()) != "function") {
     std::vector<double> parameters = tokens.numbers();
+    // Half the width and then the centre.
+    if (dialect == Dialect::jfuzzylogic && gdl::lower_case(kind.text()) == "cosine" && parameters.size() == 2)
+      parameters = {parameters[1], 2 * parameters[0]};
     return term_named(translation, kind.text(), std::move(parameters), tokens.since(kind));
   }
-  std::string value = read_formula(translation, tokens);
+  std::string value = read_formula(translation, tokens, dialect);
   return {.span = tokens.since(kind), .value = std::move(value)};
 }
 

@@ -78,6 +78,7 @@ class KifWriter {
   }
 
   void add(const Translation::Rule& rule) {
+    if (rule.conclusions.empty()) return;
     if (std::exchange(operators_, rule.operators) != rule.operators) {
       const auto [all, any, implication] = rule.operators;
       line(rule.span, "");
@@ -139,7 +140,10 @@ Translation::Variable* Translation::find_variable(std::string_view name) {
 }
 
 void Translation::warn(gdl::Span span, std::string message, std::string help) {
-  if (std::ranges::count(warnings, message, &gdl::Diagnostic::message) > 0) return;
+  constexpr std::size_t most_warnings = 100;
+  if (warnings.size() == most_warnings ||
+      std::ranges::count(warnings, message, &gdl::Diagnostic::message) > 0)
+    return;
   warnings.emplace_back(gdl::error_at(span, std::move(message), std::move(help))).severity =
       gdl::Severity::warning;
 }

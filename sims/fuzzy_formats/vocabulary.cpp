@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fmt/ranges.h>
 
@@ -42,7 +43,7 @@ constexpr auto shape_words = std::to_array<ShapeWords>({
     {"gauss2mf", Kind::gaussian2, {1, 0, 3, 2}},
     {"gbellmf gbell", Kind::bell, {2, 0, 1}},
     {"sigmf sigm", Kind::sigmoid, {1, 0}},
-    {"dsigmf", Kind::sigmoid_difference, {1, 0, 3, 2}},
+    {"dsigmf dsigm", Kind::sigmoid_difference, {1, 0, 3, 2}},
     {"psigmf", Kind::sigmoid_product, {1, 0, 3, 2}},
     {"smf sshape", Kind::s_shape},
     {"zmf zshape", Kind::z_shape},
@@ -90,8 +91,9 @@ fuzzy::Shape shape_named(std::string_view name, std::vector<double> given, gdl::
       row_named(shape_words | std::views::transform(&ShapeWords::names), name, "shape", place));
   const std::size_t fixed = fuzzy::shape_forms()[index(row.kind)].count;
   const std::size_t count = fixed != 0 ? fixed : std::max<std::size_t>(2, given.size() / 2 * 2);
-  while (given.size() > count && given.back() == 0) given.pop_back();
-  if (given.size() < count || given.size() > count + 1)
+  const bool has_heights = is_spelt_by_fuzzylite(name);
+  while (!has_heights && given.size() > count && given.back() == 0) given.pop_back();
+  if (given.size() < count || given.size() > count + (has_heights ? 1 : 0))
     reject_at(place, fmt::format("`{}` takes {} numbers, not {}", name, count, given.size()));
   fuzzy::Shape shape{.kind = row.kind, .height = given.size() > count ? given.back() : 1};
   for (std::size_t i = 0; i < count; ++i) shape.parameters.push_back(given[fixed == 0 ? i : row.order.at(i)]);
@@ -107,16 +109,17 @@ fuzzy::Shape shape_named(std::string_view name, std::vector<double> given, gdl::
   return shouldered.parameters.empty() ? through({{0, shape.height}}) : shouldered;
 }
 
-std::string linear_value(const Translation& translation, std::vector<double> numbers, gdl::Span place) {
+std::string linear_value(const Translation& translation, std::string_view kind, std::vector<double> numbers,
+                         gdl::Span place) {
   const std::size_t inputs =
       std::ranges::count(translation.variables, false, &Translation::Variable::is_output);
   while (numbers.size() > inputs + 1 && numbers.back() == 0) numbers.pop_back();
-  if (numbers.size() != inputs + 1 && numbers.size() != inputs) {
+  if (numbers.size() == inputs && is_spelt_by_fuzzylite(kind)) numbers.push_back(0);
+  if (numbers.size() != inputs + 1) {
     reject_at(place,
               fmt::format("a linear term has a number for each input and then a constant, so {}, not {}",
                           inputs + 1, numbers.size()));
   }
-  numbers.resize(inputs + 1);
   std::vector<std::string> parts;
   for (std::size_t i = 0; const Translation::Variable& variable : translation.variables) {
     if (!variable.is_output && numbers[i++] != 0)
@@ -140,11 +143,15 @@ fuzzy::Defuzzifier defuzzifier_named(std::string_view name, gdl::Span place) {
   return static_cast<fuzzy::Defuzzifier>(row_named(defuzzifier_words, name, "defuzzifier", place));
 }
 
+bool is_spelt_by_fuzzylite(std::string_view kind) {
+  return !kind.empty() && absl::ascii_isupper(kind.front()) && std::ranges::any_of(kind, absl::ascii_islower);
+}
+
 Translation::Term term_named(const Translation& translation, std::string_view kind,
                              std::vector<double> parameters, gdl::Span place) {
   const std::string word = gdl::lower_case(kind);
   if (word == "linear")
-    return {.span = place, .value = linear_value(translation, std::move(parameters), place)};
+    return {.span = place, .value = linear_value(translation, kind, std::move(parameters), place)};
   if (word != "constant") return {.span = place, .shape = shape_named(kind, std::move(parameters), place)};
   while (parameters.size() > 1 && parameters.back() == 0) parameters.pop_back();
   if (parameters.size() != 1)
