@@ -100,6 +100,10 @@ class Viewing {
     return command_->step == "last" ? last_step : std::stoull(command_->step);
   }
 
+  void print_fresh_seed() const {
+    if (!command_->seed) *console_->err << fmt::format("{}: seed {}\n", command_->game.file, seed_);
+  }
+
   static void check_step(std::uint64_t step, std::uint64_t last, const char* what) {
     if (step > last && step != last_step)
       throw UsageError(fmt::format("--step: the {} ends at step {}", what, last));
@@ -113,8 +117,7 @@ class Viewing {
       throw UsageError("--players: a person plays in the window, so not with `--output`");
     while (live.record().last() < setup.step && live.advance()) {
     }
-    if (!command_->seed && (setup.step > 0 || !picture_))
-      *console_->err << fmt::format("{}: seed {}\n", command_->game.file, seed_);
+    if (setup.step > 0 || !picture_) print_fresh_seed();
     return show(live.record(), std::move(setup));
   }
 
@@ -185,6 +188,7 @@ class Viewing {
                       .seed = file_ ? file_->header().seed.value_or(0) : seed_},
                      command_->look.view, executor_for({}));
     if (file_) run.follow(*file_);
+    if (!file_ && run.program().declarations.chance) print_fresh_seed();
     const bool is_animation = is(viz::PictureFormat::gif);
     std::uint64_t last = step_or((file_ && picture_) || is_animation ? last_step : 0);
     if (file_) check_step(last, run.last_tick(), "trace");

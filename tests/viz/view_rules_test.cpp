@@ -55,6 +55,12 @@ TEST(ViewRules, PaintInTheOrderOfTheFileAndPreferTheirOwnRelations) {
       "z;8;9;a;");
 }
 
+TEST(ViewRules, ACanvasMayFollowTheState) {
+  EXPECT_EQ(
+      texts_of("(<= (canvas (vec 0 0) (vec ?n ?n)) (sum ?n ?a (true (at ?a))))" + saying("fine", "")).back(),
+      "fine;");
+}
+
 TEST(ViewRules, MirrorACanvasWhoseYRunsUpwards) {
   const games::Game game = game_from(counting_game);
   const auto view =

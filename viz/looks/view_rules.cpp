@@ -34,6 +34,9 @@ Point mirror_of(const Drawing& canvas) {
   return {std::copysign(1.0, span.x), std::copysign(1.0, span.y)};
 }
 
+/// Those that `read_canvas` reads.
+bool is_setting(Form form) { return form == Form::canvas || form == Form::background || form == Form::title; }
+
 Point mirrored(Point point, Point mirror) { return {point.x * mirror.x, point.y * mirror.y}; }
 
 /// A head with a point and a colour was meant for a shape, if no rule asks for it.
@@ -112,8 +115,11 @@ ViewRules::ViewRules(std::shared_ptr<const gdl::Source> source, const gdl::Progr
   }
   is_about_the_move_ = gdl::users_of(program(), of_the_move);
   reasoner::give_chance(program(), evaluator_, 0, 0);
-  Scene unseen;
-  read_canvas(unseen);
+  // A canvas that needs no state is checked now.
+  const auto needs_state = [&](const Output& each) {
+    return is_setting(each.form()) && program().relations[each.relation()].level != gdl::Level::constant;
+  };
+  if (Scene unseen; std::ranges::none_of(outputs_, needs_state)) read_canvas(unseen);
 }
 
 /// Some forms name a part of the subject.
