@@ -11,24 +11,23 @@ namespace {
 
 /// Empty if fuzzylite takes the true inverse, or there is none.
 std::string fuzzylite_inverse(const fuzzy::Shape& shape, std::pair<double, double> range) {
-  using Kind = fuzzy::Shape::Kind;
   const std::vector<double>& p = shape.parameters;
-  if (shape.kind == Kind::ramp) {
+  if (shape.kind == fuzzy::Shape::Kind::ramp) {
     // It heeds neither the range nor the height.
     const bool is_true =
         shape.height == 1 && std::min(p[0], p[1]) >= range.first && std::max(p[0], p[1]) <= range.second;
     return is_true ? "" : fmt::format("(+ {0} (* ?strength (- {1} {0})))", p[0], p[1]);
   }
-  if (shape.kind == Kind::concave)
+  if (shape.kind == fuzzy::Shape::Kind::concave)
     return fmt::format("({} ?strength {})", p[0] <= p[1] ? "min" : "max", p[1]);
-  if (shape.kind == Kind::sigmoid) {
+  if (shape.kind == fuzzy::Shape::Kind::sigmoid) {
     // Not held to the range, except at 1, where there is no inverse.
     return fmt::format("(if (>= ?strength 1) {} (- {} (/ (log (- (/ 1 (max ?strength 1e-300)) 1)) {})))",
                        p[1] > 0 ? range.second : range.first, p[0], p[1]);
   }
-  if (shape.kind != Kind::s_shape && shape.kind != Kind::z_shape) return "";
+  if (shape.kind != fuzzy::Shape::Kind::s_shape && shape.kind != fuzzy::Shape::Kind::z_shape) return "";
   // It follows the first parabola up to 8/9, and then the second one's branch beyond the end.
-  const bool rises = shape.kind == Kind::s_shape;
+  const bool rises = shape.kind == fuzzy::Shape::Kind::s_shape;
   return fmt::format(
       "(if (< {0} (/ 8 9)) (+ {2} (* (- {3} {2}) (sqrt (/ {0} 2)))) (+ {3} (* (- {3} {2}) (sqrt (/ {1} "
       "2)))))",

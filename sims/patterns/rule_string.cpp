@@ -133,10 +133,10 @@ std::int64_t side_of(std::string_view suffix, const std::string& text) {
   if (!only(size, digits) || !only(shift, digits))
     refuse_grid(suffix, "is not of the form `:P30,20` or `:T30,20`");
   if (!only(shift, "0")) refuse_grid(suffix, "has shifted edges, which are not supported");
-  std::int64_t side = 0;
-  if (!size.empty() && (!absl::SimpleAtoi(size, &side) || side > max_grid_side))
+  std::int64_t length = 0;
+  if (!size.empty() && (!absl::SimpleAtoi(size, &length) || length > max_grid_side))
     refuse_grid(suffix, fmt::format("is larger than the limit of {} cells a side", max_grid_side));
-  return side;
+  return length;
 }
 
 }  // namespace
