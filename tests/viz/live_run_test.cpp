@@ -9,6 +9,7 @@
 #include "sims/trace/trace_writer.hpp"
 #include "viz/live/editing.hpp"
 #include "viz/live/pacer.hpp"
+#include "viz/paint/painter.hpp"
 
 namespace ruletick::testing {
 namespace {
@@ -161,6 +162,16 @@ TEST(LiveRun, OpensADroppedPatternUnderItsRules) {
   run.open(source_path("sims/patterns/library/wireworld_diodes.rle"));
   EXPECT_THAT(run.problem(), HasSubstr("state 3"));
   EXPECT_EQ(run.grid()->occupied(run.program()).population(), 5);
+}
+
+TEST(LiveRun, WithoutAViewPointsAreMarkersThatShowAtAnyZoom) {
+  const Scratch scratch;
+  viz::LiveRun run = live(scratch.file(
+      "b.kif", "(use extensions) (init (ball (vec 0 0) (vec 1 0))) (init (ball (vec 0 9000) (vec 0 1)))"));
+  viz::Image image(400, 400);
+  viz::Painter().paint(image, run.scene(), viz::Camera::fit(run.scene().bounds, {{}, image.size()}));
+  const auto is_marked = [](std::uint32_t pixel) { return viz::rgb(pixel) == viz::colours::sky; };
+  EXPECT_GT(std::ranges::count_if(image.pixels(), is_marked), 15);
 }
 
 TEST(LiveRun, PlotsAMeasureOrACount) {

@@ -93,7 +93,7 @@ double marker_share(const Scene& scene) {
   for (const Scene::Item& item : scene.items) {
     if (const auto* markers = std::get_if<Markers>(&item)) count += static_cast<double>(markers->size());
   }
-  return 1 / std::max(45.0, 3 * std::sqrt(count));
+  return 1 / std::max(40.0, 3.3 * std::sqrt(count));
 }
 
 /// All of a finite axis, and along another all that is there.

@@ -30,7 +30,7 @@ Point heading_of(int number) {
 }
 
 double least_marker(const Scene& scene, Point size) {
-  return std::max(smallest_stamp, scene.least_marker * std::min(size.x, size.y));
+  return std::max(smallest_stamp, scene.least_marker * (size.x + size.y) / 2);
 }
 
 bool is_crowded(const Scene& scene) {

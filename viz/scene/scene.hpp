@@ -64,7 +64,7 @@ struct Scene {
   Rect bounds;                    ///< What a camera should show.
   bool has_fixed_bounds = false;  ///< They were declared, and do not follow what is drawn.
   Colour background = colours::paper;
-  double least_marker = 0;  ///< As a share of the screen's shorter side.
+  double least_marker = 0;  ///< As a share of the screen's mean side.
   std::vector<Item> items;  ///< Later ones cover earlier ones.
   std::string title;        ///< Of the game or the simulation, for a window or a page.
   std::string caption;      ///< It stays in a corner, whatever the camera does.
