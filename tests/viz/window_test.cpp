@@ -1,5 +1,7 @@
 // The window's title says what it shows, so these tests read its state there and in the files that it saves.
 
+#include <csignal>
+
 #include "desktop.hpp"
 #include "scratch.hpp"
 
@@ -197,6 +199,21 @@ TEST_F(Windows, SavingReplacesNothingUnaskedAndNeverTheRules) {
   EXPECT_EQ(save("n.kif"), rules);
   desktop->act("key Return sleep 0.5");
   EXPECT_EQ(scratch.read("n.kif"), rules);
+}
+
+TEST_F(Windows, ADragAndANameThatComeAllAtOnceAreNotLost) {
+  scratch.write("one.kif", "(alive 0 0)");
+  open("run sims/life.kif --grid P4,4 --state one.kif --ticks 0");
+  const Rect first = desktop->extent_of(live_cell);
+  const Point from = first.centre() + Point{0, first.size().y};
+  const pid_t program = desktop->program().id();
+  kill(program, SIGSTOP);
+  desktop->drag(from, from + Point{2 * first.size().x, 0});
+  desktop->act("key ctrl+s type a.kif");
+  desktop->press("Return");
+  kill(program, SIGCONT);
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch.path("a.kif")); }));
+  EXPECT_EQ(scratch.read("a.kif"), "(alive 0 0)\n(alive 0 1)\n(alive 1 1)\n(alive 2 1)\n");
 }
 
 TEST_F(Windows, QuittingAsksAboutADrawing) {

@@ -24,6 +24,10 @@ constexpr int frames_to_settle = 3;           // ImGui lays some things out from
   throw NoDisplay(fmt::format("the window cannot be opened: {}", SDL_GetError()));
 }
 
+bool is_button(const SDL_Event& event) {
+  return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
+}
+
 /// Letters and signs go by the text that they type, so that `?` is the same on every keyboard.
 std::string key_of(const SDL_Event& event) {
   if (event.type == SDL_TEXTINPUT) {
@@ -117,7 +121,7 @@ void Window::press(const std::string& key) {
 bool Window::handle(const SDL_Event& event, Screen& screen) {
   ImGui_ImplSDL2_ProcessEvent(&event);
   if (event.type == SDL_MOUSEMOTION) mouse_ = {event.motion.x, event.motion.y};
-  if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
+  if (is_button(event)) {
     mouse_ = {event.button.x, event.button.y};
     buttons_[event.button.button] = event.button.state == SDL_PRESSED;
   }
@@ -126,15 +130,31 @@ bool Window::handle(const SDL_Event& event, Screen& screen) {
   if (event.type == SDL_KEYDOWN || (event.type == SDL_TEXTINPUT && !has_control_)) press(key_of(event));
   if (event.type == SDL_DROPFILE)
     screen.drop(std::unique_ptr<char, Destroyer<SDL_free>>(event.drop.file).get());
-  return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP ||
+  // A shortcut may open a dialog, and what is typed next has to wait until that has the focus.
+  if (event.type == SDL_KEYDOWN && has_control_ && event.key.repeat == 0) deaf_frames_ = frames_to_settle;
+  return is_button(event) || deaf_frames_ > 0 ||
          (event.type == SDL_KEYDOWN && event.key.repeat == 0 && ImGui::GetIO().WantTextInput);
 }
 
+/// However slow the frames are, one shows where the mouse went before its button changed, so a drag keeps its
+/// end.
 bool Window::wait_for_events(Screen& screen, double seconds) {
-  SDL_Event event;
-  if (SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(1000 * std::max(seconds, 0.0)))) == 0)
+  if (deaf_frames_ > 0) {
+    --deaf_frames_;
+    return true;
+  }
+  const std::optional<SDL_Event> deferred = std::exchange(deferred_, {});
+  SDL_Event event = deferred.value_or(SDL_Event{});
+  if (!deferred &&
+      SDL_WaitEventTimeout(&event, static_cast<int>(std::ceil(1000 * std::max(seconds, 0.0)))) == 0)
     return false;
-  while (!handle(event, screen) && SDL_PollEvent(&event) != 0) {
+  for (bool has_moved = false; !handle(event, screen);) {
+    has_moved |= event.type == SDL_MOUSEMOTION;
+    if (SDL_PollEvent(&event) == 0) break;
+    if (has_moved && is_button(event)) {
+      deferred_ = event;
+      break;
+    }
   }
   return true;
 }

@@ -82,6 +82,8 @@ class Window {
   std::pair<float, float> font_;  ///< Its size, and the pixels in a unit.
   SDL_Point mouse_{};             ///< As of the last event.
   std::bitset<256> buttons_;
+  std::optional<SDL_Event> deferred_;
+  int deaf_frames_ = 0;
   float text_zoom_ = 1;
   bool shows_keys_ = false;
   bool has_control_ = false;  ///< Ctrl was held with the last key.
