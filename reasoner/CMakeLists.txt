@@ -43,6 +43,7 @@ ruletick_layer(reasoner
   kernel/kernel.cpp
   kernel/lanes.cpp
   kernel/portable.cpp
+  kernel/random_lanes.cpp
   kernel/schedule.cpp
   paths.cpp
   samples/sample_kernel.cpp
@@ -65,7 +66,8 @@ target_link_libraries(ruletick_reasoner
   PUBLIC ruletick::gdl simdjson::simdjson
   PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
 # Highway includes these in themselves, once for each instruction set.
-set_source_files_properties(grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp kernel/random_lanes.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RULETICK_X86)
   target_sources(ruletick_reasoner PRIVATE kernel/x86.cpp)

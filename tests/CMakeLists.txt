@@ -19,6 +19,7 @@ add_executable(ruletick_tests
   pattern_test.cpp
   pattern_writers_test.cpp
   random_games_test.cpp
+  random_lanes_test.cpp
   random_sims_test.cpp
   rule_string_test.cpp
   rules_test.cpp
@@ -29,7 +30,7 @@ add_executable(ruletick_tests
   tiger_dogs_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ruletick_tests
-  PRIVATE ruletick::cli ruletick::games ruletick::sims absl::strings GTest::gmock GTest::gtest_main TBB::tbb)
+  PRIVATE ruletick::cli ruletick::games ruletick::sims absl::strings GTest::gmock GTest::gtest_main hwy::hwy TBB::tbb)
 ruletick_strict(ruletick_tests)
 gtest_discover_tests(ruletick_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 

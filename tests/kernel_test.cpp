@@ -4,6 +4,7 @@
 
 #include "reasoner/circuit/arithmetic.hpp"
 #include "reasoner/circuit/factoring.hpp"
+#include "reasoner/kernel/random_lanes.hpp"
 #include "support/executors.hpp"
 
 namespace ruletick::reasoner {
@@ -151,25 +152,10 @@ TEST(Circuit, ArithmeticOnConstantsGivesTheNumbers) {
     EXPECT_EQ(equals(circuit, count(circuit, number(a).bits), std::popcount(a)), always);
     for (std::uint64_t b = 0; b < 32; ++b) {
       EXPECT_EQ(equals(circuit, add(circuit, number(a), number(b)), a + b), always);
-      EXPECT_EQ(equals(circuit, scale(circuit, number(a), number(b).bits), a * b / 32), always);
       Number rest = number(a);
-      EXPECT_EQ(subtract_if_possible(circuit, rest, number(b)), Signal::constant(a >= b));
-      EXPECT_EQ(equals(circuit, rest, a >= b ? a - b : a), always);
+      EXPECT_EQ(split_rank(circuit, rest, number(b)), Signal::constant(a >= b));
+      EXPECT_EQ(equals(circuit, rest, a >= b ? a - b : b - 1 - a), always);
     }
-  }
-}
-
-TEST(RandomLanes, EachWordFollowsXoshiro256PlusPlus) {
-  RandomWords seeds(5, 6);
-  std::array<std::uint64_t, 4> s{};
-  for (std::uint64_t& word : s) {
-    for (int i = 0; i < 8; ++i) word = seeds.next();  // The last of the eight generators.
-  }
-  Memory memory(20);
-  RandomLanes(5, 6).fill(memory);
-  for (const Lanes& lanes : memory) {
-    EXPECT_EQ(lanes.words.back(), std::rotl(s[0] + s[3], 23) + s[0]);
-    s = {s[0] ^ s[3] ^ s[1], s[1] ^ s[2] ^ s[0], s[2] ^ s[0] ^ (s[1] << 17U), std::rotl(s[3] ^ s[1], 45)};
   }
 }
 

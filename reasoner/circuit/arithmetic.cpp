@@ -93,25 +93,14 @@ Signal equals(Circuit& circuit, const Number& number, std::uint64_t value) {
   return result;
 }
 
-Signal subtract_if_possible(Circuit& circuit, Number& number, const Number& amount) {
-  const std::size_t width = std::max(number.bits.size(), amount.bits.size());
+Signal split_rank(Circuit& circuit, Number& rank, const Number& left) {
+  const std::size_t width = std::max(rank.bits.size(), left.bits.size());
   Number complement;
-  for (std::size_t i = 0; i < width; ++i) complement.bits.push_back(~amount.bit(i));
-  const Signals difference = ripple(circuit, number, complement, always, width);
-  const Signal possible = difference.back();
-  for (std::size_t i = 0; i < number.bits.size(); ++i)
-    number.bits[i] = circuit.select(possible, difference[i], number.bits[i]);
-  return possible;
-}
-
-Number scale(Circuit& circuit, const Number& number, std::span<const Signal> fraction) {
-  Number product;
-  for (const Signal digit : fraction) {
-    product = add(circuit, product, only_if(circuit, digit, number));
-    if (!product.bits.empty()) product.bits.erase(product.bits.begin());
-    product.most /= 2;
-  }
-  return product;
+  for (std::size_t i = 0; i < width; ++i) complement.bits.push_back(~left.bit(i));
+  const Signals difference = ripple(circuit, rank, complement, always, width);
+  const Signal right = difference.back();
+  for (std::size_t i = 0; i < rank.bits.size(); ++i) rank.bits[i] = circuit.differ(difference[i], ~right);
+  return right;
 }
 
 }  // namespace ruletick::reasoner

@@ -26,9 +26,8 @@ Number count(Circuit& circuit, std::span<const Signal> signals);
 /// The number where the condition holds, and 0 elsewhere.
 Number only_if(Circuit& circuit, Signal condition, Number number);
 Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);
-/// Subtracts `amount` in the lanes where that is possible, and returns those.
-Signal subtract_if_possible(Circuit& circuit, Number& number, const Number& amount);
-/// floor(number * 0.fraction), with the fraction's least significant bit first.
-Number scale(Circuit& circuit, const Number& number, std::span<const Signal> fraction);
+/// Returns the lanes whose rank is at least `left`, and takes that much from theirs. The other lanes count
+/// from the far end, `left` - 1 - rank, which is as uniform and saves two gates for each bit.
+Signal split_rank(Circuit& circuit, Number& rank, const Number& left);
 
 }  // namespace ruletick::reasoner

@@ -42,7 +42,7 @@ Descent descend(Circuit& circuit, const SumTree& tree, Number rank) {
         left.bits[bit] = circuit.either(left.bits[bit], circuit.both(at.hot[i], level[2 * i].bit(bit)));
       }
     }
-    const Signal right = subtract_if_possible(circuit, at.rank, left);
+    const Signal right = split_rank(circuit, at.rank, left);
     at.rank = at.rank.at_most(most - 1);
     at.code.insert(at.code.begin(), right);
     Signals hot;
@@ -115,7 +115,8 @@ std::size_t best_row_length(std::size_t options) {
 }
 
 Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options,
-                        const std::vector<std::size_t>& rows, const std::function<Signal()>& random_bit) {
+                        const std::vector<std::size_t>& rows,
+                        const std::function<Number(const Number&)>& rank_below) {
   if (options.empty()) return {.any = never};
   std::vector<Row> laid_out;
   auto first = options.begin();
@@ -123,12 +124,7 @@ Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options,
     const auto last = first + static_cast<std::ptrdiff_t>(length);
     laid_out.push_back(make_row(circuit, {std::exchange(first, last), last}));
   }
-  return pick(circuit, laid_out, [&](const Number& total) {
-    // Each rank gets 2^k / total of the fractions, give or take one: a relative error below total / 2^k.
-    Signals fraction(choice_precision + std::bit_width(total.most - 1));
-    std::ranges::generate(fraction, random_bit);
-    return scale(circuit, total, fraction);
-  });
+  return pick(circuit, laid_out, rank_below);
 }
 
 }  // namespace ruletick::reasoner

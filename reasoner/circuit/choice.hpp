@@ -4,13 +4,10 @@
 #include <functional>
 #include <vector>
 
-#include "reasoner/circuit/circuit.hpp"
+#include "reasoner/circuit/arithmetic.hpp"
 #include "reasoner/circuit/factoring.hpp"
 
 namespace ruletick::reasoner {
-
-/// No option's chance is off by more than one part in 2 to this power.
-inline constexpr unsigned choice_precision = 16;
 
 /// One of the available options in each lane. Where none is available, it is arbitrary.
 struct Choice {
@@ -31,7 +28,8 @@ struct Choice {
 /// total picks a row, that row's options are gathered, and the remainder picks among them. Counting and
 /// gathering cost about three gates an option, and what a row's cubes have in common is tested once.
 Choice choose_uniformly(Circuit& circuit, const std::vector<Cube>& options,
-                        const std::vector<std::size_t>& rows, const std::function<Signal()>& random_bit);
+                        const std::vector<std::size_t>& rows,
+                        const std::function<Number(const Number&)>& rank_below);
 
 /// The row length that makes choosing among so many options cheapest.
 std::size_t best_row_length(std::size_t options);

@@ -42,7 +42,6 @@ struct Setting {
                                             [&](std::size_t phase) { return is_stored(fluent, phase); });
       fluents.push_back(kept ? std::optional(new_slot()) : std::nullopt);
     }
-    layout.random = static_cast<Slot>(slots);
   }
 
   Slot new_slot() { return static_cast<Slot>(slots++); }
@@ -74,6 +73,7 @@ class PhaseBuilder : Draft {
         phase_(phase),
         age_(read_age()),
         logic_(*ground_, setting.game->order, circuit, read_fluents()) {
+    plan.reserved_slots = setting.slots;
     plan.stages.resize(PlayoutKernels::advance + 1);
     plan.stages[PlayoutKernels::score].optional = true;
   }
@@ -93,10 +93,9 @@ class PhaseBuilder : Draft {
     score(circuit.both(live, terminal));
     advance(playing);
 
-    const std::size_t random_bits = bind_random_bits();
     PerRole<PlayoutKernels::MoveCode> codes = write_codes();
     return {.kernel = Kernel(circuit, plan, setting_->game->executor),
-            .random_bits = random_bits,
+            .draws = std::move(draws_),
             .codes = std::move(codes)};
   }
 
@@ -151,7 +150,7 @@ class PhaseBuilder : Draft {
     }
     const Choice& choice =
         choices_.emplace_back(choose_uniformly(circuit, cubes, arrange_in_rows(terms, cubes),
-                                               [&] { return random_.emplace_back(circuit.add_input()); }));
+                                               [&](const Number& total) { return rank_below(total); }));
     for (std::size_t i = 0; i < moves.size(); ++i) options_[moves[i]] = choice.options[i];
     return choice.any;
   }
@@ -199,16 +198,18 @@ class PhaseBuilder : Draft {
     write(PlayoutKernels::advance, playing, setting_->layout.live);
   }
 
-  /// Drawing a bit costs some ten instructions, so only those that matter get a slot.
-  std::size_t bind_random_bits() {
-    Signals roots;
-    for (const Choice& choice : choices_) roots.insert(roots.end(), choice.code.begin(), choice.code.end());
-    const IdVector<NodeId, bool> used = circuit.cone(roots);
-    plan.reserved_slots = setting_->slots;
-    for (const Signal bit : random_) {
-      if (used[bit.node()]) plan.inputs.push_back({bit, static_cast<Slot>(plan.reserved_slots++)});
+  Number rank_below(const Number& total) {
+    Number rank{.most = total.most - 1};
+    if (rank.most == 0) return rank;
+    PlayoutKernels::Draw& draw = draws_.emplace_back();
+    const bool is_power = std::has_single_bit(total.most) && total.bits == Number::of(total.most).bits;
+    if (!is_power && total.most > 2) {
+      draw.total = {static_cast<Slot>(plan.reserved_slots), total.bits.size()};
+      for (const Signal bit : total.bits) write(PlayoutKernels::observe, bit, plan.add_slot());
     }
-    return plan.reserved_slots - setting_->slots;
+    draw.rank = {static_cast<Slot>(plan.reserved_slots), static_cast<std::size_t>(std::bit_width(rank.most))};
+    while (rank.bits.size() < draw.rank.count) rank.bits.push_back(read(plan.add_slot()));
+    return total.most == 2 ? only_if(circuit, total.bit(1), rank) : rank;
   }
 
   PerRole<PlayoutKernels::MoveCode> write_codes() {
@@ -229,7 +230,7 @@ class PhaseBuilder : Draft {
   std::size_t phase_;
   Number age_;
   GameCircuit logic_;
-  Signals random_;
+  std::vector<PlayoutKernels::Draw> draws_;
   PerRole<Choice> choices_;
   absl::flat_hash_map<MoveId, Choice::Option> options_;
 };

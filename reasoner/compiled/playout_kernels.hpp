@@ -26,9 +26,21 @@ struct PlayoutKernels {
     std::vector<Slot> bits;
     absl::flat_hash_map<std::uint64_t, MoveId> moves;
   };
+  /// Consecutive slots.
+  struct Bits {
+    Slot first{};
+    std::size_t count = 0;
+
+    [[nodiscard]] std::span<Lanes> in(Memory& memory) const { return {&memory[first], count}; }
+  };
+  /// `observe` counts a role's moves, and `advance` needs a random number below that.
+  struct Draw {
+    Bits total;  ///< None if plain random bits will do.
+    Bits rank;
+  };
   struct Phase {
     Kernel kernel;
-    std::size_t random_bits = 0;  ///< To be supplied before `advance`, from `Layout::random` on.
+    std::vector<Draw> draws;
     PerRole<MoveCode> codes;
   };
   struct Layout {
@@ -40,7 +52,6 @@ struct PlayoutKernels {
     std::vector<Slot> age;  ///< Joint moves made, in binary.
     PerRole<std::vector<Slot>>
         goals;  ///< The position of the role's goal among its possible ones, in binary.
-    Slot random;
   };
 
   const GroundGame* ground;

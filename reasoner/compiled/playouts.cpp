@@ -65,7 +65,13 @@ void Playouts::play_cycle() {
       memory_[layout_->live] = {};
       return;
     }
-    random_.fill({memory_.data() + index(layout_->random), phase.random_bits});
+    for (const PlayoutKernels::Draw& draw : phase.draws) {
+      if (draw.total.count == 0) {
+        random_.fill(draw.rank.in(memory_));
+      } else {
+        random_.below(draw.total.in(memory_), memory_[layout_->playing], draw.rank.in(memory_));
+      }
+    }
     phase.kernel.run(PlayoutKernels::advance, memory_);
     if (recording_) record_moves(phase);
     tally_.steps += playing;

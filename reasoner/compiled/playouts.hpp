@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reasoner/compiled/playout_kernels.hpp"
+#include "reasoner/kernel/random_lanes.hpp"
 #include "reasoner/tally.hpp"
 
 namespace ruletick::reasoner {

@@ -72,17 +72,6 @@ std::size_t count(const Lanes& lanes);
 enum class Slot : std::uint32_t {};
 using Memory = IdVector<Slot, Lanes>;
 
-/// Eight xoshiro256++ generators (Blackman and Vigna) side by side, one for each word of a Lanes.
-class RandomLanes {
- public:
-  /// Each pair gives its own stream.
-  RandomLanes(std::uint64_t seed, std::uint64_t stream);
-  void fill(std::span<Lanes> out);
-
- private:
-  std::array<Lanes, 4> state_;
-};
-
 /// SplitMix64: a small generator whose every pair (seed, stream) starts somewhere else.
 class RandomWords {
  public:

@@ -162,8 +162,10 @@ class Scheduler {
         if (homes_[cut.nodes.at(i)].negated) inputs.at(i) = ~inputs.at(i);
       }
       Home& home = homes_[id];
-      operation.table =
-          apply(home.negated ? TruthTable(~cut.table) : cut.table, inputs[0], inputs[1], inputs[2]);
+      operation.table = apply(cut.table, inputs[0], inputs[1], inputs[2]);
+      // One instruction does any two-input gate that gives 0 for two 0s, and so the negation of any other.
+      if (executor_->gate_width == 2) home.negated = (operation.table & 1U) != 0;
+      if (home.negated) operation.table = ~operation.table;
       home = {.ready = true,
               .negated = home.negated,
               .origin = current(),

@@ -181,10 +181,38 @@ class Avx2 : public Assembler {
   static constexpr std::size_t registers = 15;  // And one for scratch.
 
   Avx2(std::span<const Instruction> instructions, bool sweeps) : Assembler(instructions.size()) {
+    const std::size_t pieces =
+        instructions.size() <= longest_whole ? 1 : 1 + (instructions.size() / longest_piece);
+    Xbyak::Label top;
+    L(top);
+    if (pieces > 1) {
+      mov(r9, rsp);
+      sub(rsp, (registers + 1) * sizeof(Lanes));
+      and_(rsp, -static_cast<int>(sizeof(Lanes)));
+    }
+    for (std::size_t left = pieces; left > 0; --left) {
+      const std::size_t length = instructions.size() / left;
+      both_halves(instructions.first(length), left < pieces, left > 1);
+      instructions = instructions.subspan(length);
+    }
+    if (pieces > 1) mov(rsp, r9);
+    seal(top, sweeps);
+  }
+
+ private:
+  /// A piece this short runs its second half from the processor's caches of decoded instructions and data.
+  static constexpr std::size_t longest_piece = 800;
+  /// Shorter code stays in those caches as it is.
+  static constexpr std::size_t longest_whole = 3000;
+
+  /// Between pieces, each half's registers wait on the stack.
+  void both_halves(std::span<const Instruction> instructions, bool resumes, bool suspends) {
     constexpr int half = sizeof(Lanes) / 2;
+    const auto saved = [&](std::uint32_t number) { return yword[rsp + rax + number * sizeof(Lanes)]; };
     Xbyak::Label top;
     xor_(eax, eax);
     L(top);
+    for (std::uint32_t i = 0; resumes && i < registers; ++i) vmovdqa(vector({i}), saved(i));
     for (const Instruction& instruction : instructions) {
       const Location last = last_operand(instruction);
       if (instruction.result.in_memory) {
@@ -198,13 +226,12 @@ class Avx2 : public Assembler {
         translate(instruction, vector(last));
       }
     }
+    for (std::uint32_t i = 0; suspends && i < registers; ++i) vmovdqa(saved(i), vector({i}));
     xor_(rdi, half);
     xor_(eax, half);
     jnz(top, T_NEAR);
-    seal(top, sweeps);
   }
 
- private:
   static Xbyak::Ymm vector(Location location) { return Xbyak::Ymm(static_cast<int>(location.number)); }
   Xbyak::Address address(Location location) {
     const std::optional<WindowSlot> slot = in_window(location);
