@@ -38,6 +38,7 @@ ruletick_layer(reasoner
   interpreter/join_builder.cpp
   interpreter/planner.cpp
   interpreter/table.cpp
+  interpreter/term_sorter.cpp
   kernel/allocation.cpp
   kernel/executor.cpp
   kernel/kernel.cpp

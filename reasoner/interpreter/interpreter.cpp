@@ -30,7 +30,7 @@ std::span<const Term> Interpreter::of_role(gdl::RelationId relation, ByRole& cac
       for (Row row = 0; row < facts.size(); ++row) {
         if (facts.row(row)[0] == game_->roles[each]) values.push_back(facts.row(row)[1]);
       }
-      std::ranges::sort(values);
+      sorter_.sort(values);
     }
     cache.current = true;
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reasoner/interpreter/evaluator.hpp"
+#include "reasoner/interpreter/term_sorter.hpp"
 #include "reasoner/machine.hpp"
 
 namespace ruletick::reasoner {
@@ -12,7 +13,7 @@ namespace ruletick::reasoner {
 class Interpreter final : public Machine {
  public:
   explicit Interpreter(const Game& game, Demand demand = Demand::where_it_pays)
-      : game_(&game), evaluator_(*game.program, demand) {}
+      : game_(&game), evaluator_(*game.program, demand), sorter_(game.terms()) {}
 
   void load(std::span<const Term> state) override;
   bool terminal() override { return evaluator_.facts(gdl::keyword::terminal).size() != 0; }
@@ -33,6 +34,7 @@ class Interpreter final : public Machine {
 
   const Game* game_;
   Evaluator evaluator_;
+  TermSorter sorter_;
   ByRole legal_;
   ByRole goals_;
 };

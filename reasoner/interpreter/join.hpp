@@ -21,10 +21,11 @@ class Component;
 /// What the joins of one evaluator share.
 struct JoinContext {
   gdl::TermCache terms;
-  std::uint64_t work =
-      0;  ///< Rows visited and steps run. It measures effort, and repeats exactly where time does not.
+  /// Rows visited and steps run. It measures effort, and repeats exactly where time does not.
+  std::uint64_t work = 0;
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
   std::vector<Component*> used;  ///< The components that hold facts which a new state or move outdates.
+  std::vector<Term> recent;      ///< Compounds by their hash, one for each, in front of `terms`.
 
   void spend(std::uint64_t amount) {
     work += amount;
@@ -56,6 +57,11 @@ class Join {
     std::uint32_t column;
     Register value;
   };
+  struct Step;
+  /// Runs a step and those after it, and returns whether they were satisfied at least once.
+  using Routine = bool (*)(const Step*, Term* registers, JoinContext&);
+  /// The same for each row from this one on.
+  using Loop = bool (*)(const Step*, Term* registers, JoinContext&, Row);
   struct Step {
     enum class Kind : std::uint8_t {
       each_row,
@@ -73,6 +79,8 @@ class Join {
     Kind kind;
     bool first_row_only = false;    ///< No later step reads what this one binds.
     bool first_proof_only = false;  ///< Neither this step nor a later one can change the emitted row.
+    Routine routine = nullptr;
+    Loop loop = nullptr;
     Table* table = nullptr;
     Index* index = nullptr;  ///< Null to scan the table.
     Component* callee = nullptr;
@@ -84,18 +92,13 @@ class Join {
     gdl::Span span;              ///< Of arithmetic, for its errors.
   };
 
-  bool run(const Step* step, JoinContext& context);
-  bool loop(const Step& step, JoinContext& context);
-  bool accept(const Step& step, Row row);
-  bool holds(const Step& step, JoinContext& context);
-  bool evaluate(const Step& step, JoinContext& context);
-  bool count_through(const Step& step, JoinContext& context);
-  bool take_apart(const Step& step);
-  [[nodiscard]] double number(const Step& step, std::size_t operand, const JoinContext& context) const;
+  struct Routines;
+
+  /// Gives each step the routine for its kind and its number of columns.
+  void choose_routines();
 
   std::vector<Step> steps_;  ///< The source first, `emit` last.
   IdVector<Register, Term> registers_;
-  std::vector<Term> arguments_;
   Row cursor_ = 0;
 };
 

@@ -82,6 +82,7 @@ Join JoinBuilder::emit(Table& sink, std::span<const Pattern> arguments) && {
   std::vector<Register> operands = values_of(arguments);
   join_.steps_.push_back({.kind = Step::Kind::emit, .table = &sink, .operands = std::move(operands)});
   mark_shortcuts();
+  join_.choose_routines();
   return std::move(join_);
 }
 
@@ -154,6 +155,10 @@ void JoinBuilder::mark_shortcuts() {
       emitted_row_varies |= binds_any(emitted);
       step.first_row_only = !binds_any(read_later);
       step.first_proof_only = !emitted_row_varies;
+    }
+    if (step.kind == Step::Kind::each_row) {
+      for (const Join::Column check : step.checks) read_later[check.value] = true;
+      std::erase_if(step.binds, [&](Join::Column bind) { return !read_later[bind.value]; });
     }
     const bool feeds_sink = step.kind == Step::Kind::emit || binds_any(emitted);
     for (const Register operand : step.operands) {
