@@ -12,6 +12,7 @@ ruletick_layer(games
   match/random_play.cpp
   match/record.cpp
   match/summary.cpp
+  trace/rehearsal.cpp
   trace/replay.cpp
   trace/trace_browser.cpp
   trace/trace_reader.cpp

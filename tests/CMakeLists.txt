@@ -28,6 +28,7 @@ add_executable(ruletick_tests
   support/random_game.cpp
   support/simulations.cpp
   table_test.cpp
+  trace_test.cpp
   tiger_dogs_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ruletick_tests

@@ -10,6 +10,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "games/match/match.hpp"
+#include "games/trace/rehearsal.hpp"
 #include "games/trace/trace_writer.hpp"
 #include "reasoner/compiled/playouts.hpp"
 
@@ -22,6 +23,8 @@ using Moves = std::vector<JointMove>;
 
 // Matches go to the threads in jobs of about this many states, unless whole blocks run in kernels.
 constexpr std::uint64_t states_per_job = 1024;
+// The lines of so many compiled jobs may wait in memory. Fewer threads than that already outrun a disk.
+constexpr std::size_t most_traced_jobs = 8;
 
 /// The last matches of a block leave lanes idle, so blocks should be long; threads need many of them.
 std::uint64_t block_size(std::uint64_t matches) {
@@ -45,7 +48,7 @@ class RandomPlay {
  public:
   RandomPlay(const Engine& engine, const PlayOptions& options)
       : engine_(&engine), options_(&options), block_(block_size(options.matches)), workers_([&engine] {
-          return Worker{.machine = engine.make_machine(), .writer = TraceWriter(engine.game())};
+          return Worker{.machine = std::make_unique<Rehearsal>(engine), .writer = TraceWriter(engine.game())};
         }) {
     if (const auto* compiled = engine.compiled_game())
       kernels_ = std::make_unique<reasoner::PlayoutKernels>(*compiled, options.step_limit);
@@ -61,7 +64,8 @@ class RandomPlay {
       play_job(job);
       return job;
     };
-    tbb::parallel_pipeline(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+    const std::size_t jobs = 4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+    tbb::parallel_pipeline(kernels_ && options_->trace ? std::min(jobs, most_traced_jobs) : jobs,
                            tbb::make_filter<void, Job>(filter_mode::serial_in_order, hand_out) &
                                tbb::make_filter<Job, Job>(filter_mode::parallel, play) &
                                tbb::make_filter<Job, void>(filter_mode::serial_in_order,
@@ -71,7 +75,7 @@ class RandomPlay {
 
  private:
   struct Worker {
-    std::unique_ptr<reasoner::Machine> machine;
+    std::unique_ptr<Rehearsal> machine;
     TraceWriter writer;
   };
 
@@ -88,11 +92,15 @@ class RandomPlay {
     } else if (!is_recording()) {
       job.count = std::min(left, block_);
     } else {
-      for (std::uint64_t states = 0; job.count < left && states < states_per_job; ++job.count) {
+      std::uint64_t bytes = 0;
+      for (; job.count < std::min<std::uint64_t>(left, Rehearsal::most_matches) &&
+             bytes < Rehearsal::most_trace_bytes;
+           ++job.count) {
         if ((job.first + job.count) % block_ == 0)
           recorder_ = std::make_unique<Playouts>(block_from(job.first + job.count));
-        states += 1 + job.moves.emplace_back(recorder_->next_match().moves).size();
+        bytes += bytes_per_line_ * (1 + job.moves.emplace_back(recorder_->next_match().moves).size());
       }
+      if (options_->trace) job.trace.reserve(bytes + (bytes / 8));
     }
     handed_out_ += job.count;
     return job;
@@ -100,8 +108,11 @@ class RandomPlay {
 
   void play_job(Job& job) {
     if (!kernels_ || is_recording()) {
+      Rehearsal& machine = *workers_.local().machine;
+      machine.rehearse(job.moves);
       for (std::uint64_t i = 0; i < job.count && !job.error; ++i) {
         if (kernels_) {
+          machine.cue(i);
           follow(job, job.first + i, job.moves[i]);
         } else {
           reasoner::RandomWords random(options_->seed, job.first + i);
@@ -151,6 +162,7 @@ class RandomPlay {
     if (job.error) throw gdl::InputError(*job.error);
     if (options_->moves) std::ranges::for_each(job.moves, options_->moves);
     tally_.add(job.tally);
+    if (!job.trace.empty()) bytes_per_line_ = job.trace.size() / (job.tally.steps + job.tally.matches);
     const std::uint64_t fair_share =
         1 + (options_->matches / (16 * static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency())));
     interpreted_per_job_ =
@@ -168,6 +180,7 @@ class RandomPlay {
   std::uint64_t handed_out_ = 0;
   /// An interpreted match has its own seed, so how they are grouped does not matter.
   std::atomic<std::uint64_t> interpreted_per_job_ = 1;
+  std::atomic<std::uint64_t> bytes_per_line_ = 4096;  ///< Of the latest job's trace.
   Tally tally_;
 };
 

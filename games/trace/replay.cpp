@@ -107,11 +107,10 @@ const TraceLine& expect(TraceReader& trace, const TraceLine* line, std::uint64_t
   return *line;
 }
 
-}  // namespace
-
-void replay_match(TraceReader& trace, const TraceLine* first, std::uint64_t number, Match& match,
-                  const std::function<void(const TraceLine&)>& visit) {
-  for (const TraceLine* next = first;; next = trace.next()) {
+template <class Next, class Visit>
+void follow_lines(TraceReader& trace, const TraceLine* first, std::uint64_t number, Match& match,
+                  const Next& next_line, const Visit& visit) {
+  for (const TraceLine* next = first;; next = next_line()) {
     const TraceLine& line = expect(trace, next, number, match.step());
     Verifier(trace, match).check(line);
     visit(line);
@@ -120,31 +119,98 @@ void replay_match(TraceReader& trace, const TraceLine* first, std::uint64_t numb
   }
 }
 
-ReplayResult replay(const Engine& engine, TraceReader& trace, const ReplayObserver& observer) {
-  const std::unique_ptr<reasoner::Machine> machine = engine.make_machine();
-  TraceWriter writer(engine.game());
-  std::string text;
-  ReplayResult result;
-  for (const TraceLine* first = trace.next(); first != nullptr; first = trace.next(), ++result.matches) {
-    const std::uint64_t number = first->match;
-    Match match(engine.game(), *machine);
-    replay_match(trace, first, number, match, [&](const TraceLine& line) {
-      ++result.states;
-      if (!observer.line) return;
-      text.clear();
-      writer.write_state(text, number, match, line.moves ? &*line.moves : nullptr);
-      observer.line(text);
-    });
-    if (const std::optional<Outcome>& outcome = match.outcome()) result.tally.add(*outcome, match.step());
-    if (const std::optional<Match::Fault>& fault = match.fault()) {
-      ++result.ill_formed;
-      if (observer.ill_formed)
-        observer.ill_formed(trace.error(fmt::format("match {} ends ill-formed: {}", number, fault->message)));
-    }
-    if (observer.finished) observer.finished(match);
+/// Looks ahead for the moves of many matches, and rehearses them. A line that is just what we would write for
+/// those moves then needs no parsing, and only its moves need checking.
+class Replayer {
+ public:
+  Replayer(const Engine& engine, TraceReader& trace, const ReplayObserver& observer)
+      : game_(&engine.game()), trace_(&trace), observer_(&observer), machine_(engine), writer_(*game_) {}
+
+  ReplayResult run() && {
+    while (replay_next_match()) ++result_.matches;
+    if (result_.matches == 0) throw gdl::InputError(trace_->error("the trace has no match"));
+    return std::move(result_);
   }
-  if (result.matches == 0) throw gdl::InputError(trace.error("the trace has no match"));
-  return result;
+
+ private:
+  bool replay_next_match() {
+    if (++cued_ >= preview_.scripts.size()) {
+      preview_ = trace_->preview();
+      machine_.rehearse(preview_.scripts);
+      cued_ = 0;
+    }
+    machine_.cue(cued_);
+    is_foreseen_ = cued_ < preview_.scripts.size();
+    const TraceLine* first = is_foreseen_ ? nullptr : trace_->next();
+    if (!is_foreseen_ && first == nullptr) return false;
+    Match match(*game_, machine_);
+    if (is_foreseen_) first = next_line(match);
+    if (first == nullptr) return false;
+    const std::uint64_t number = first->match;
+    // A header may have stood before the first line.
+    is_foreseen_ = cued_ < preview_.scripts.size();
+    follow_lines(
+        *trace_, first, number, match, [&] { return next_line(match); },
+        [&](const TraceLine& line) { show(line, match); });
+
+    if (const std::optional<Outcome>& outcome = match.outcome()) result_.tally.add(*outcome, match.step());
+    if (const std::optional<Match::Fault>& fault = match.fault()) {
+      ++result_.ill_formed;
+      if (observer_->ill_formed) {
+        observer_->ill_formed(
+            trace_->error(fmt::format("match {} ends ill-formed: {}", number, fault->message)));
+      }
+    }
+    if (observer_->finished) observer_->finished(match);
+    return true;
+  }
+
+  const TraceLine* next_line(const Match& match) {
+    if (!is_foreseen_) return trace_->next();
+    const Script& script = preview_.scripts[cued_];
+    const JointMove* moves = match.step() < script.size() ? &script[match.step()] : nullptr;
+    text_ = writer_.line(preview_.numbers[cued_], match, moves);
+    is_foreseen_ = trace_->take(text_);
+    if (!is_foreseen_) return trace_->next();
+    foreseen_.match = preview_.numbers[cued_];
+    foreseen_.step = match.step();
+    if (moves != nullptr) {
+      foreseen_.moves = *moves;
+    } else {
+      foreseen_.moves.reset();
+    }
+    return &foreseen_;
+  }
+
+  void show(const TraceLine& line, const Match& match) {
+    ++result_.states;
+    if (!observer_->line) return;
+    observer_->line(
+        &line == &foreseen_ ? text_ : writer_.line(line.match, match, line.moves ? &*line.moves : nullptr));
+  }
+
+  const Game* game_;
+  TraceReader* trace_;
+  const ReplayObserver* observer_;
+  Rehearsal machine_;
+  TraceWriter writer_;
+  Preview preview_;
+  std::size_t cued_ = 0;
+  bool is_foreseen_ = false;  ///< So far, this match's lines are as we would write them.
+  TraceLine foreseen_;
+  std::string_view text_;  ///< Of `foreseen_`.
+  ReplayResult result_;
+};
+
+}  // namespace
+
+void replay_match(TraceReader& trace, const TraceLine* first, std::uint64_t number, Match& match,
+                  const std::function<void(const TraceLine&)>& visit) {
+  follow_lines(trace, first, number, match, [&] { return trace.next(); }, visit);
+}
+
+ReplayResult replay(const Engine& engine, TraceReader& trace, const ReplayObserver& observer) {
+  return Replayer(engine, trace, observer).run();
 }
 
 }  // namespace ruletick::games

@@ -1,6 +1,7 @@
 #include "games/trace/trace_reader.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
@@ -55,6 +56,7 @@ class TraceReader::Parser {
   template <class Read>
   auto for_every_role(dom::element element, std::string_view key, const Read& read) {
     PerRole<decltype(read(element))> values;
+    values.reserve(game_->roles.size());
     for (const auto& value : by_role(element, key, read)) {
       if (!value)
         file_->fail(fmt::format("`{}` has nothing for `{}`", key,
@@ -63,6 +65,35 @@ class TraceReader::Parser {
       values.push_back(*value);
     }
     return values;
+  }
+
+  JointMove joint_move(dom::element element) {
+    constexpr std::string_view key = "moves";
+    return for_every_role(element, key, [&](dom::element move) {
+      return term(file_->as<std::string_view>(move, key, "terms as strings"), key);
+    });
+  }
+
+  /// Parses a line only from its `moves` on, which as a rule are last. Nothing if they cannot be read.
+  std::optional<JointMove> glance_at_moves(std::string_view line) {
+    constexpr std::string_view key = R"("moves")";
+    std::size_t at = line.rfind(key);
+    const auto opens_object = [&] {
+      const std::size_t value = line.find_first_not_of(": ", at + key.size());
+      return value != std::string_view::npos && line[value] == '{';
+    };
+    while (at != std::string_view::npos && !opens_object()) at = line.substr(0, at).rfind(key);
+    if (at == std::string_view::npos) return std::nullopt;
+    tail_.assign("{").append(line.substr(at)).append(simdjson::SIMDJSON_PADDING, ' ');
+    dom::element moves;
+    if (json_.parse(tail_.data(), tail_.size() - simdjson::SIMDJSON_PADDING, false)["moves"].get(moves) !=
+        simdjson::SUCCESS)
+      return std::nullopt;
+    try {
+      return joint_move(moves);
+    } catch (const gdl::InputError&) {
+      return std::nullopt;  // It is reported when the line's turn comes.
+    }
   }
 
   const TraceLine& read_state(const dom::object& object) {
@@ -79,11 +110,7 @@ class TraceReader::Parser {
       if (key == "terminal") state_.terminal = file_->as<bool>(value, key, "true or false");
       if (key == "legal")
         state_.legal = by_role(value, key, [&](dom::element moves) { return term_list(moves, key); });
-      if (key == "moves") {
-        state_.moves = for_every_role(value, key, [&](dom::element move) {
-          return term(file_->as<std::string_view>(move, key, "terms as strings"), key);
-        });
-      }
+      if (key == "moves") state_.moves = joint_move(value);
       if (key == "goals")
         state_.goals = for_every_role(value, key, [&](dom::element goal) { return goal_value(goal); });
     }
@@ -105,6 +132,8 @@ class TraceReader::Parser {
   const Game* game_;
   absl::flat_hash_map<std::string, Term> terms_;
   TraceLine state_;
+  std::string tail_;
+  dom::parser json_;
 };
 
 TraceReader::TraceReader(reasoner::TraceFile& file, const Game& game)
@@ -118,6 +147,37 @@ TraceReader::TraceReader(reasoner::TraceFile& file, const Game& game)
 }
 
 TraceReader::~TraceReader() = default;
+
+Preview TraceReader::preview() {
+  constexpr std::string_view opening = R"({"match":)";
+  Preview result;
+  bool is_within_match = false;
+  std::string_view text;
+  for (std::size_t at = 0; is_within_match || result.scripts.size() < Rehearsal::most_matches;) {
+    const std::size_t end = text.find('\n', at);
+    if (end == std::string_view::npos) {
+      // The last match is seen to its end, unless it is very long.
+      const std::size_t seen = text.size();
+      if (seen > (is_within_match ? 2 : 1) * Rehearsal::most_trace_bytes) break;
+      text = file_->peek(seen + 1 + (seen - at));
+      if (text.size() == seen) break;
+      continue;
+    }
+    const std::string_view line = text.substr(at, end - at);
+    if (!is_within_match && at > Rehearsal::most_trace_bytes) break;
+    at = end + 1;
+    if (!is_within_match) {
+      if (line.find(R"("step")") == std::string_view::npos) continue;
+      std::uint64_t& number = result.numbers.emplace_back();
+      if (line.starts_with(opening)) std::from_chars(line.begin() + opening.size(), line.end(), number);
+      result.scripts.emplace_back();
+    }
+    std::optional<JointMove> moves = parser_->glance_at_moves(line);
+    is_within_match = moves.has_value();
+    if (moves) result.scripts.back().push_back(std::move(*moves));
+  }
+  return result;
+}
 
 const TraceLine* TraceReader::next() {
   const dom::object* object = file_->next();

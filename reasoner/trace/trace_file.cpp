@@ -1,6 +1,7 @@
 #include "reasoner/trace/trace_file.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
@@ -96,26 +97,51 @@ gdl::Diagnostic TraceFile::error(std::string message, std::string_view key) cons
   return result;
 }
 
-/// Sets `line_`, with padding after it, as simdjson needs.
+/// Leaves padding after the text, as simdjson needs.
+void TraceFile::read_more(std::size_t bytes) {
+  line_ = {};
+  if (start_ > 0) std::memmove(buffer_.data(), buffer_.data() + start_, filled_ - start_);
+  filled_ -= std::exchange(start_, 0);
+  buffer_.resize(std::max(buffer_.size(), filled_ + bytes + simdjson::SIMDJSON_PADDING));
+  filled_ += in_->read(buffer_.data() + filled_, static_cast<std::streamsize>(bytes)).gcount();
+  if (in_->bad()) throw gdl::InputError(name_, "cannot read the file");
+}
+
+void TraceFile::pass_line(std::size_t length) {
+  line_ = unread().substr(0, length);
+  start_ = std::min(start_ + length + 1, filled_);
+  line_offset_ = std::exchange(bytes_read_, bytes_read_ + length + 1);
+  ++lines_read_;
+}
+
+std::string_view TraceFile::peek(std::size_t bytes) {
+  if (pending_) return {};
+  if (unread().size() < bytes && *in_) read_more(std::max(chunk, bytes - unread().size()));
+  return unread();
+}
+
+bool TraceFile::take(std::string_view line) {
+  line.remove_suffix(1);
+  if (pending_ || !unread().starts_with(line)) return false;
+  const std::string_view rest = unread().substr(line.size());
+  const bool has_return = rest.starts_with("\r\n");
+  if (!has_return && !rest.starts_with('\n')) return false;
+  pass_line(line.size() + (has_return ? 1 : 0));
+  return true;
+}
+
 bool TraceFile::read_line() {
-  std::size_t end = std::string_view(buffer_).substr(0, filled_).find('\n', start_);
-  for (; end == std::string::npos && *in_; end = std::string_view(buffer_).substr(0, filled_).find('\n')) {
-    buffer_.erase(0, start_);
-    filled_ -= std::exchange(start_, 0);
-    if (filled_ > max_trace_line_bytes) {
+  std::size_t end = unread().find('\n');
+  for (; end == std::string::npos && *in_; end = unread().find('\n')) {
+    if (unread().size() > max_trace_line_bytes) {
       throw gdl::InputError(name_, fmt::format("line {} is longer than the limit of {} MiB",
                                                line_number() + 1, max_trace_line_bytes >> 20));
     }
-    const std::size_t wanted = std::max(chunk, filled_);
-    buffer_.resize(filled_ + wanted + simdjson::SIMDJSON_PADDING);
-    filled_ += in_->read(buffer_.data() + filled_, static_cast<std::streamsize>(wanted)).gcount();
+    read_more(std::max(chunk, unread().size()));
   }
-  if (in_->bad()) throw gdl::InputError(name_, "cannot read the file");
-  line_ = std::string_view(buffer_).substr(start_, std::min(end, filled_) - start_);
-  if (start_ == filled_) return false;
-  start_ = std::min(start_ + line_.size() + 1, filled_);
-  line_offset_ = std::exchange(bytes_read_, bytes_read_ + line_.size() + 1);
-  ++lines_read_;
+  line_ = {};
+  if (unread().empty()) return false;
+  pass_line(std::min(end, unread().size()));
   if (line_.starts_with(gdl::byte_order_mark)) line_.remove_prefix(gdl::byte_order_mark.size());
   return true;
 }

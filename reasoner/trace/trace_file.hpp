@@ -28,6 +28,15 @@ class TraceFile {
   const simdjson::dom::object* next();
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
+  // For a reader that can tell what the lines will be.
+
+  /// The text after the line last read: at least so many bytes, unless the file ends first. It lasts until
+  /// the next call, and no error can point at that line any more. Empty while `next` has a line in hand.
+  std::string_view peek(std::size_t bytes);
+  /// Reads the next line, unparsed, if `peek` has shown it and it is this one, whose line feed may be CR LF
+  /// there.
+  bool take(std::string_view line);
+
   // For going straight to one match. These need a file, not a pipe.
 
   /// Where a state's line starts, and its place in the trace.
@@ -61,6 +70,9 @@ class TraceFile {
   }
 
  private:
+  void read_more(std::size_t bytes);
+  [[nodiscard]] std::string_view unread() const { return {buffer_.data() + start_, filled_ - start_}; }
+  void pass_line(std::size_t length);
   bool read_line();
   bool read_object();
   [[nodiscard]] bool is_blank() const { return line_.find_first_not_of(" \t\r") == std::string::npos; }
