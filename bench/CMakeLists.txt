@@ -2,6 +2,7 @@ add_executable(ruletick_bench frames.cpp fuzzy.cpp main.cpp peer.cpp simulations
 target_compile_definitions(ruletick_bench
   PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" RULETICK_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(ruletick_bench PRIVATE ruletick::sims ruletick::viz absl::strings CLI11::CLI11 TBB::tbb)
+target_sources(ruletick_bench PRIVATE chart.cpp game_jobs.cpp game_report.cpp)
 
 # A peer to time, if it is installed. Nothing else uses it.
 find_library(FUZZYLITE_LIBRARY fuzzylite)

@@ -33,6 +33,11 @@ std::vector<Benchmark> simulation_benchmarks();
 std::vector<Benchmark> fuzzy_benchmarks();
 std::vector<Benchmark> frame_benchmarks();
 
+/// Like `1.35 M`.
+std::string with_prefix(double per_second);
+
+/// What a program prints. Nothing if it cannot be started, or fails.
+std::optional<std::string> output_of(const std::string& program, const std::vector<std::string>& arguments);
 /// Runs a program that prints the seconds that it took. Throws std::runtime_error if it does not.
 double time_peer(const std::string& program, const std::vector<std::string>& arguments);
 

@@ -11,7 +11,7 @@
 
 namespace ruletick::bench {
 
-double time_peer(const std::string& program, const std::vector<std::string>& arguments) {
+std::optional<std::string> output_of(const std::string& program, const std::vector<std::string>& arguments) {
   std::vector<std::string> words{program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv(words.size() + 1);
@@ -31,9 +31,13 @@ double time_peer(const std::string& program, const std::vector<std::string>& arg
   close(ends[0]);
 
   int status = 0;
+  if (!is_started || waitpid(child, &status, 0) != child || status != 0) return std::nullopt;
+  return output;
+}
+
+double time_peer(const std::string& program, const std::vector<std::string>& arguments) {
   double seconds = 0;
-  if (!is_started || waitpid(child, &status, 0) != child || status != 0 ||
-      !absl::SimpleAtod(output, &seconds))
+  if (!absl::SimpleAtod(output_of(program, arguments).value_or(""), &seconds))
     throw std::runtime_error(fmt::format("the peer {} did not print a number of seconds", program));
   return seconds;
 }
