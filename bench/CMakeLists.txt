@@ -1,4 +1,4 @@
-add_executable(ruletick_bench frames.cpp fuzzy.cpp main.cpp peer.cpp simulations.cpp)
+add_executable(ruletick_bench batch.cpp frames.cpp fuzzy.cpp main.cpp peer.cpp simulations.cpp)
 target_compile_definitions(ruletick_bench
   PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" RULETICK_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(ruletick_bench PRIVATE ruletick::sims ruletick::viz absl::strings CLI11::CLI11 TBB::tbb)

@@ -32,6 +32,7 @@ struct Benchmark {
 std::vector<Benchmark> simulation_benchmarks();
 std::vector<Benchmark> fuzzy_benchmarks();
 std::vector<Benchmark> frame_benchmarks();
+std::vector<Benchmark> batch_benchmarks();
 
 /// Like `1.35 M`.
 std::string with_prefix(double per_second);

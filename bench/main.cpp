@@ -86,7 +86,7 @@ int run(int argc, char** argv) {
   if (!games.files.empty()) return status;
   tbb::task_arena(threads).execute([&] {
     std::vector<Benchmark> benchmarks = simulation_benchmarks();
-    for (const auto more : {fuzzy_benchmarks, frame_benchmarks})
+    for (const auto more : {fuzzy_benchmarks, frame_benchmarks, batch_benchmarks})
       std::ranges::move(more(), std::back_inserter(benchmarks));
     for (const Benchmark& benchmark : benchmarks) {
       if (benchmark.name.find(filter) != std::string::npos) report(benchmark, peers);

@@ -5,6 +5,12 @@ ruletick_layer(reasoner
   agents/distance_bounds.cpp
   agents/herd.cpp
   agents/pass.cpp
+  batch/batch_machine.cpp
+  batch/bit_rows.cpp
+  batch/expander.cpp
+  batch/move_counts.cpp
+  batch/move_sweep.cpp
+  batch/packing.cpp
   circuit/arithmetic.cpp
   circuit/choice.cpp
   circuit/circuit.cpp
@@ -67,7 +73,7 @@ target_link_libraries(ruletick_reasoner
   PUBLIC ruletick::gdl simdjson::simdjson
   PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
 # Highway includes these in themselves, once for each instruction set.
-set_source_files_properties(grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp kernel/random_lanes.cpp
+set_source_files_properties(batch/bit_rows.cpp grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp kernel/random_lanes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RULETICK_X86)

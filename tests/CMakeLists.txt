@@ -2,6 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 add_executable(ruletick_tests
+  batch_test.cpp
   bitmap_test.cpp
   boids_test.cpp
   bundled_games_test.cpp
