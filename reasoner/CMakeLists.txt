@@ -16,12 +16,15 @@ ruletick_layer(reasoner
   circuit/circuit.cpp
   circuit/factoring.cpp
   circuit/mapping.cpp
+  circuit/network.cpp
   circuit/resubstitution.cpp
   compiled/batch.cpp
   compiled/compiled_machine.cpp
   compiled/game_circuit.cpp
+  compiled/game_networks.cpp
   compiled/move_logic.cpp
   compiled/move_rows.cpp
+  compiled/partial_machine.cpp
   compiled/playout_kernels.cpp
   compiled/playouts.cpp
   compiled/timeline.cpp
@@ -35,9 +38,12 @@ ruletick_layer(reasoner
   grid/stencil_specialiser.cpp
   grid/strip.cpp
   grid/tiling.cpp
+  ground/atom_builder.cpp
   ground/decomposition.cpp
   ground/grounder.cpp
+  ground/instances.cpp
   ground/reachability.cpp
+  ground/rigid_fluents.cpp
   interpreter/evaluator.cpp
   interpreter/interpreter.cpp
   interpreter/join.cpp

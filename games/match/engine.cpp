@@ -77,7 +77,7 @@ const reasoner::StepKernels* Engine::step_kernels() const {
 }
 
 std::unique_ptr<reasoner::Machine> Engine::make_machine() const {
-  if (compiled_) return std::make_unique<reasoner::CompiledMachine>(*step_kernels());
+  if (compiled_) return std::make_unique<reasoner::CompiledMachine>(compiled_->networks);
   return std::make_unique<reasoner::Interpreter>(*game_);
 }
 

@@ -7,6 +7,7 @@
 #include "games/match/loading.hpp"
 #include "gdl/diagnostic.hpp"
 #include "reasoner/compiled/batch.hpp"
+#include "reasoner/compiled/game_networks.hpp"
 #include "reasoner/machine.hpp"
 
 namespace ruletick::games {
@@ -55,6 +56,7 @@ class Engine {
     explicit Compiled(reasoner::CompiledGame compiled) : game(std::move(compiled)) {}
 
     reasoner::CompiledGame game;
+    reasoner::GameNetworks networks{game};
     std::once_flag once;
     std::unique_ptr<reasoner::StepKernels> step_kernels;
   };

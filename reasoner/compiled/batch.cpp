@@ -4,7 +4,7 @@
 
 namespace ruletick::reasoner {
 
-StepKernels::StepKernels(const CompiledGame& game) : ground_(&game.ground) {
+StepKernels::StepKernels(const CompiledGame& game) : game_(&game) {
   const GroundGame& ground = game.ground;
   const auto take = [this](std::size_t count) { return std::exchange(layout_.end, layout_.end + count); };
   layout_.state = take(ground.fluents.size());
@@ -18,14 +18,10 @@ StepKernels::StepKernels(const CompiledGame& game) : ground_(&game.ground) {
   KernelPlan plan{.reserved_slots = layout_.end};
   IdVector<FluentId, Signal> state;
   IdVector<MoveId, Signal> moves;
-  for (const FluentId fluent : ground.fluents.ids()) {
-    fluent_ids_[ground.fluents[fluent].term] = fluent;
+  for (const FluentId fluent : ground.fluents.ids())
     state.push_back(plan.read(circuit, static_cast<Slot>(layout_.state + index(fluent))));
-  }
-  for (const MoveId move : ground.moves.ids()) {
-    move_ids_[{ground.moves[move].role, ground.moves[move].term}] = move;
+  for (const MoveId move : ground.moves.ids())
     moves.push_back(plan.read(circuit, static_cast<Slot>(layout_.moves + index(move))));
-  }
   GameCircuit logic(ground, game.order, circuit, state);
   const auto compile = [&](const Signals& results, std::size_t slot) {
     plan.stages.assign(1, {});

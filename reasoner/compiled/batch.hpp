@@ -13,9 +13,11 @@ class StepKernels {
  public:
   explicit StepKernels(const CompiledGame& game);
 
-  [[nodiscard]] const GroundGame& ground() const { return *ground_; }
-  [[nodiscard]] FluentId fluent(Term term) const { return fluent_ids_.at(term); }
-  [[nodiscard]] MoveId move(RoleId role, Term term) const { return move_ids_.at(std::pair(role, term)); }
+  [[nodiscard]] const GroundGame& ground() const { return game_->ground; }
+  [[nodiscard]] FluentId fluent(Term term) const { return game_->fluent_ids.at(term); }
+  [[nodiscard]] MoveId move(RoleId role, Term term) const {
+    return game_->move_ids.at(std::pair(role, term));
+  }
 
  private:
   friend class Batch;
@@ -27,10 +29,8 @@ class StepKernels {
     std::size_t end;
   };
 
-  const GroundGame* ground_;
+  const CompiledGame* game_;
   Layout layout_{};
-  absl::flat_hash_map<Term, FluentId> fluent_ids_;
-  absl::flat_hash_map<std::pair<RoleId, Term>, MoveId> move_ids_;
   std::unique_ptr<Kernel> observe_;
   std::unique_ptr<Kernel> score_;
   std::unique_ptr<Kernel> advance_;

@@ -10,10 +10,7 @@ namespace ruletick::reasoner {
 namespace {
 
 auto operands(const GroundGame& game, AtomId atom) {
-  const std::span<const GroundGame::Range> bodies = game.bodies_of(atom);
-  const GroundGame::Range all{bodies.empty() ? 0 : bodies.front().begin,
-                              bodies.empty() ? 0 : bodies.back().end};
-  return game.literals_of(all) | std::views::transform(&GroundLiteral::atom);
+  return game.literals_of(atom) | std::views::transform(&GroundLiteral::atom);
 }
 
 }  // namespace
@@ -36,6 +33,27 @@ AtomOrder::AtomOrder(const GroundGame& game) {
     return std::pair<bool, std::uint32_t>(after_moves[index(atom)], components[atom]);
   });
   first_after_moves = std::ranges::count_if(atoms, [&](AtomId atom) { return !after_moves[index(atom)]; });
+}
+
+AtomOrder AtomOrder::only_for(const GroundGame& game, std::vector<AtomId> roots) const {
+  IdVector<AtomId, bool> needed(game.atoms.size());
+  while (!roots.empty()) {
+    const AtomId atom = roots.back();
+    roots.pop_back();
+    if (!needed[atom]) std::ranges::copy(operands(game, atom), std::back_inserter(roots));
+    needed[atom] = true;
+  }
+  AtomOrder result = *this;
+  const auto is_spare = [&](AtomId atom) { return !needed[atom]; };
+  result.first_after_moves -= std::ranges::count_if(std::span(atoms).first(first_after_moves), is_spare);
+  std::erase_if(result.atoms, is_spare);
+  return result;
+}
+
+IdVector<FluentId, Signal> add_fluent_inputs(const GroundGame& game, Circuit& circuit) {
+  IdVector<FluentId, Signal> inputs(game.fluents.size());
+  std::ranges::generate(inputs, [&] { return circuit.add_input(); });
+  return inputs;
 }
 
 GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit,

@@ -13,12 +13,18 @@ namespace ruletick::reasoner {
 struct AtomOrder {
   explicit AtomOrder(const GroundGame& game);
 
+  /// Without the atoms that the roots do not rest on, which a GameCircuit then takes for false.
+  [[nodiscard]] AtomOrder only_for(const GroundGame& game, std::vector<AtomId> roots) const;
+
   /// Each strongly connected component is contiguous and follows those that it depends on. All that depend
   /// on no move come first.
   std::vector<AtomId> atoms;
   std::size_t first_after_moves = 0;
   IdVector<AtomId, std::uint32_t> components;
 };
+
+/// A new input for each fluent.
+IdVector<FluentId, Signal> add_fluent_inputs(const GroundGame& game, Circuit& circuit);
 
 /// One step of a game as logic over the given fluent signals, which may be constant. Moves enter it as sets.
 class GameCircuit {

@@ -4,12 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "reasoner/compiled/game_circuit.hpp"
+#include "reasoner/compiled/partial_machine.hpp"
 
 namespace ruletick::reasoner {
-
-/// The values that a bit may have: one flag for false, one for true.
-enum class Known : std::uint8_t { no = 1, yes = 2, either = 3 };
 
 /// What is known of a match's states from their step number alone, whatever the moves.
 struct Timeline {
@@ -20,7 +17,7 @@ struct Timeline {
   };
 
   /// Step t is in phase t modulo their number. Turn-taking makes `(control white)` known in each.
-  std::vector<IdVector<FluentId, Known>> phases;
+  std::vector<Partial> phases;
   IdVector<FluentId, std::optional<Clocked>> clocked;
   std::optional<std::size_t> horizon;  ///< No match gets past this step.
 };

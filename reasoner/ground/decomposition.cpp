@@ -66,7 +66,7 @@ class Search {
     Option option{.cost = instances};
     std::erase_if(literals, [&](const Literal* literal) {
       const bool ground = gdl::all_bound(literal->atom.arguments, bound);
-      if (ground) option.subgoal.literals.push_back(*literal);
+      if (ground) option.subgoal.tests.push_back(*literal);
       return ground;
     });
     while (!literals.empty()) {
@@ -119,7 +119,11 @@ class Search {
       --effort_;
       VariableSet extended = bound;
       gdl::add_variables(generator->atom.arguments, extended);
-      Option option = split(group, extended, contexts * rows);
+      Literals rest = group;
+      std::erase(rest, generator);
+      Option option = split(std::move(rest), extended, contexts * rows);
+      option.subgoal.generators = {*generator};
+      option.subgoal.branches = rows > 1;
       if (!best || option.cost < best->cost) best = std::move(option);
     }
     Option result = std::move(best).value_or(Option{});
@@ -141,7 +145,7 @@ Subgoal decompose(const gdl::Rule& rule, Planner& planner) {
   // Arithmetic runs one way, and stays with the tests that guard it.
   VariableSet head(rule.variables.size());
   gdl::add_variables(rule.head.arguments, head);
-  return {.context = gdl::members(head), .literals = rule.body};
+  return {.context = gdl::members(head), .generators = rule.body};
 }
 
 }  // namespace ruletick::reasoner

@@ -14,7 +14,9 @@ namespace ruletick::reasoner {
 /// mentions few of the outer variables is shared by all values of the others.
 struct Subgoal {
   std::vector<gdl::VariableId> context;  ///< Bound further out, and mentioned in here.
-  std::vector<gdl::Literal> literals;    ///< Those that the values of one positive literal make ground.
+  std::vector<gdl::Literal> generators;  ///< They give the subgoal's own variables their values.
+  std::vector<gdl::Literal> tests;       ///< The other literals that those values make ground.
+  bool branches = false;                 ///< The generators have several answers.
   std::vector<Subgoal> parts;            ///< The remaining literals, in independent groups.
 };
 

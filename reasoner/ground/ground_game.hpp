@@ -16,6 +16,8 @@ enum class AtomId : std::uint32_t {};
 struct GroundLiteral {
   AtomId atom;
   bool negated = false;
+
+  friend bool operator==(GroundLiteral, GroundLiteral) = default;
 };
 
 /// A game without variables. It has every fluent and move that play can reach, and perhaps some more.
@@ -60,6 +62,11 @@ struct GroundGame {
   }
   [[nodiscard]] std::span<const GroundLiteral> literals_of(Range body) const {
     return std::span(literals).subspan(body.begin, body.end - body.begin);
+  }
+  /// Those of all its bodies.
+  [[nodiscard]] std::span<const GroundLiteral> literals_of(AtomId atom) const {
+    const std::span<const Range> own = bodies_of(atom);
+    return literals_of(own.empty() ? Range{} : Range{own.front().begin, own.back().end});
   }
 };
 

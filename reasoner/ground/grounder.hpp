@@ -10,7 +10,7 @@ namespace ruletick::reasoner {
 
 /// In join steps and literals written. It is a size, not a time, so the verdict repeats. Using it all takes
 /// a few seconds and about a gigabyte.
-inline constexpr std::uint64_t max_grounding_budget = 200'000'000;
+inline constexpr std::uint64_t max_grounding_budget = 600'000'000;
 
 /// An aggregate over the state or the moves, which cannot be grounded. Null if there is none.
 const gdl::Literal* find_changing_aggregate(const gdl::Program& program);

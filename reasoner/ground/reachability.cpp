@@ -11,6 +11,9 @@ namespace keyword = gdl::keyword;
 using gdl::Literal;
 using gdl::RelationId;
 
+constexpr std::size_t full_repeats = 2;
+constexpr std::uint64_t share_of_a_constant = 32;  // Of the budget.
+
 bool is_frame_rule(const gdl::Rule& rule) {
   return std::ranges::any_of(rule.body, [&](const Literal& literal) {
     return literal.is_positive() && literal.atom.relation == keyword::truth &&
@@ -35,18 +38,52 @@ gdl::Program relax(const gdl::Program& original, std::vector<RelationId>& source
 
 }  // namespace
 
-Relaxation::Relaxation(const Game& game, std::uint64_t budget)
-    : program_(relax(*game.program, sources_)), evaluator_(program_) {
+Relaxation::Relaxation(const Game& game, const gdl::Program& rules, std::uint64_t budget)
+    : program_(relax(rules, sources_)), evaluator_(program_) {
   evaluator_.context().work_limit = budget;
-  for (const Term& fluent : game.start) evaluator_.change(keyword::truth).append({&fluent, 1});
+  tabulate_constants(budget / share_of_a_constant);
+  for (const Term& fluent : game.start) reached_.append({&fluent, 1});
+  show_fluents(0);
   std::size_t rounds = 0;
   for (bool grew = true; grew;) {
     grew = add_moves(game);
-    // A counter needs a round for each value. Only the rules that are still productive take part in those.
+    // A counter needs a round for each value. Only the rules that are still productive take part in those,
+    // and soon they see only the newest values. The round that ends it all sees everything.
+    std::size_t repeats = 0;
     for (std::vector<RelationId> active = add_fluents(sources_); !active.empty();
          active = add_fluents(active)) {
       grew = true;
       if (program_.terms->has_numbers() && ++rounds > max_counter_values) throw Exhausted();
+      show_fluents(++repeats > full_repeats ? newest_ : 0);
+    }
+    if (repeats > full_repeats) show_fluents(0);
+  }
+}
+
+void Relaxation::show_fluents(Row first) {
+  const std::span<const Term> all = reached_.cells();
+  absl::flat_hash_set<gdl::SymbolId> growing;
+  for (const Term fluent : all.subspan(first)) growing.insert(fluent.functor());
+  Table& truth = evaluator_.change(keyword::truth);
+  truth.clear();
+  for (Row row = 0; row < all.size(); ++row) {
+    if (row >= first || !growing.contains(all[row].functor())) truth.append(all.subspan(row, 1));
+  }
+  evaluator_.context().spend(all.size());
+}
+
+/// Grounding asks about most of a constant relation, and is planned better with its exact fan-outs.
+void Relaxation::tabulate_constants(std::uint64_t allowance) {
+  std::vector<RelationId> roots = sources_;
+  roots.insert(roots.end(), {keyword::next, keyword::legal, keyword::goal, keyword::terminal});
+  const std::vector<bool> is_used = gdl::suppliers_of(program_, roots);
+  for (const gdl::Stratum& stratum : program_.strata) {
+    for (const RelationId id : stratum.relations) {
+      const gdl::Relation& relation = program_.relations[id];
+      if (!is_used[index(id)] || relation.level != gdl::Level::constant || relation.inputs != 0) continue;
+      const std::uint64_t before = evaluator_.context().work;
+      evaluator_.tabulate(id, allowance);
+      if (evaluator_.context().work - before >= allowance) return;  // Those above it would be no smaller.
     }
   }
 }
@@ -69,10 +106,10 @@ std::vector<RelationId> Relaxation::add_fluents(const std::vector<RelationId>& s
   for (const RelationId source : sources) {
     for (const Term fluent : evaluator_.facts(source).cells()) derived.emplace_back(source, fluent);
   }
-  Table& truth = evaluator_.change(keyword::truth);
+  newest_ = reached_.size();
   std::vector<RelationId> productive;
   for (const auto& fact : derived) {
-    const bool added = truth.insert([&](std::size_t /*column*/) { return fact.second; });
+    const bool added = reached_.insert([&](std::size_t /*column*/) { return fact.second; });
     if (added && (productive.empty() || productive.back() != fact.first)) productive.push_back(fact.first);
   }
   return productive;

@@ -152,9 +152,17 @@ Table* Evaluator::try_to_store(RelationId relation) {
       demand_ == Demand::wherever_possible)
     return nullptr;
   if (planner().estimate(relation, Adornment::whole).cost > cheap_estimate) return nullptr;
+  return store(relation, cheap_work);
+}
+
+void Evaluator::tabulate(RelationId relation, std::uint64_t allowance) {
+  if (stored_[relation].value_or(nullptr) == nullptr) stored_[relation] = store(relation, allowance);
+}
+
+Table* Evaluator::store(RelationId relation, std::uint64_t allowance) {
   const Procedure& whole = procedure(relation, Adornment::whole);
   try {
-    complete(whole, cheap_work);
+    complete(whole, allowance);
   } catch (const Exhausted&) {
     planner().found_too_large(relation);
     return nullptr;
@@ -294,12 +302,14 @@ void Evaluator::add_call(const Planner::Call& call, JoinBuilder& builder) {
 
 Procedure Evaluator::prepare(std::span<const gdl::Literal> body, std::size_t variables,
                              std::span<const gdl::VariableId> inputs,
-                             std::span<const gdl::VariableId> outputs) {
+                             std::span<const gdl::VariableId> outputs, bool is_ordered) {
   Planner& planning = planner();
   Component& component = changing_plans_.add_component(Level::constant, false);
   const Procedure result = component.add_procedure(inputs.size(), outputs.size());
   JoinBuilder builder(variables, *result.demand, gdl::atom_over({}, inputs).arguments);
-  for (const Planner::Call& call : planning.plan(body, builder.bound()).calls) add_call(call, builder);
+  const Planner::Plan plan =
+      is_ordered ? planning.follow(body, builder.bound()) : planning.plan(body, builder.bound());
+  for (const Planner::Call& call : plan.calls) add_call(call, builder);
   component.add_join(std::move(builder).emit(*result.answers, gdl::atom_over({}, outputs).arguments));
   return result;
 }

@@ -41,9 +41,13 @@ class Evaluator {
 
   /// Compiles a body that is to be run for many values of `inputs`. It lasts until the next change.
   Procedure prepare(std::span<const gdl::Literal> body, std::size_t variables,
-                    std::span<const gdl::VariableId> inputs, std::span<const gdl::VariableId> outputs);
+                    std::span<const gdl::VariableId> inputs, std::span<const gdl::VariableId> outputs,
+                    bool is_ordered = false);
   /// The distinct values of a prepared body's outputs, until it is run again. Throws Exhausted.
   const Table& run(const Procedure& prepared, std::span<const Term> inputs);
+
+  /// Computes a constant relation whole, whatever the planner would estimate, unless that takes more work.
+  void tabulate(gdl::RelationId relation, std::uint64_t allowance);
 
   Planner& planner();
   /// Counts work, and with a lower `work_limit`, makes every question throw Exhausted once it is reached.
@@ -64,6 +68,7 @@ class Evaluator {
 
   Table* stored(gdl::RelationId relation);
   Table* try_to_store(gdl::RelationId relation);
+  Table* store(gdl::RelationId relation, std::uint64_t allowance);
   const Procedure& procedure(gdl::RelationId relation, Adornment adornment);
   const Procedure& folding(const gdl::Literal& literal, Adornment adornment);
   Plans& plans_for(gdl::RelationId relation);

@@ -112,10 +112,16 @@ struct Join::Routines {
     return go_on(step, registers, context);
   }
 
+  /// In a larger table a fact costs misses of the cache and fresh memory, and so many steps for each column.
+  static constexpr Row cached_facts = 100'000;
+  static constexpr std::uint64_t cost_of_an_uncached_fact = 3;
+
   template <std::size_t Width>
-  static bool emit(const Step* step, Term* registers, JoinContext& /*context*/) {
-    if (step->table->insert<Width>(operands(step, registers)) && step->table->size() > max_facts)
-      throw Exhausted();
+  static bool emit(const Step* step, Term* registers, JoinContext& context) {
+    if (!step->table->insert<Width>(operands(step, registers)) || step->table->size() <= cached_facts)
+      return true;
+    if (step->table->size() > max_facts) throw Exhausted();
+    context.spend(cost_of_an_uncached_fact * step->table->arity());
     return true;
   }
 

@@ -134,8 +134,12 @@ Planner::Plan Planner::plan(const gdl::Rule& rule, Adornment head) {
   const gdl::Relation& relation = program_->relations[rule.head.relation];
   if (!relation.is_ordered)
     return order(rule.body, bound, relation.stratum, head == Adornment::whole ? 1 : demands_per_state);
+  return follow(rule.body, bound);
+}
+
+Planner::Plan Planner::follow(std::span<const Literal> body, VariableSet bound) {
   Plan plan{.total = {.rows = 1, .cost = 1}};
-  for (const Literal& literal : rule.body) {
+  for (const Literal& literal : body) {
     plan.total.cost += plan.calls.emplace_back(access(literal, bound, 1)).estimate.cost;
     gdl::add_variables(literal.atom.arguments, bound);
   }

@@ -61,6 +61,8 @@ class Planner {
   Plan plan(const gdl::Rule& rule, Adornment head);
   /// For a body that belongs to no stratum, and will be run many times.
   Plan plan(std::span<const gdl::Literal> body, const gdl::VariableSet& bound);
+  /// Keeps the order of a body whose author knows better.
+  Plan follow(std::span<const gdl::Literal> body, gdl::VariableSet bound);
   Estimate estimate(gdl::RelationId relation, Adornment adornment);
   /// The best way to run a literal that is reached `times` times.
   Call access(const gdl::Literal& literal, const gdl::VariableSet& bound, double times);
