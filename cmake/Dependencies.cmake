@@ -11,6 +11,12 @@ find_package(TBB CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 
+find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+add_library(CaDiCaL::cadical UNKNOWN IMPORTED)
+set_target_properties(CaDiCaL::cadical PROPERTIES
+  IMPORTED_LOCATION ${CADICAL_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${CADICAL_INCLUDE_DIR})
+
 if(RULETICK_WINDOW)
   find_package(Fontconfig REQUIRED)
   find_package(SDL2 2.0.18 CONFIG REQUIRED)

@@ -14,19 +14,27 @@ ruletick_layer(reasoner
   circuit/arithmetic.cpp
   circuit/choice.cpp
   circuit/circuit.cpp
+  circuit/exclusion.cpp
   circuit/factoring.cpp
   circuit/mapping.cpp
   circuit/network.cpp
+  circuit/prover.cpp
   circuit/resubstitution.cpp
   compiled/batch.cpp
   compiled/compiled_machine.cpp
   compiled/game_circuit.cpp
   compiled/game_networks.cpp
+  compiled/move_choice.cpp
   compiled/move_logic.cpp
   compiled/move_rows.cpp
+  compiled/mutex_guesses.cpp
+  compiled/mutex_proofs.cpp
   compiled/partial_machine.cpp
+  compiled/phase_draft.cpp
   compiled/playout_kernels.cpp
+  compiled/playout_plan.cpp
   compiled/playouts.cpp
+  compiled/stale_endings.cpp
   compiled/timeline.cpp
   game.cpp
   grid/bitmap.cpp
@@ -77,7 +85,7 @@ ruletick_layer(reasoner
   trace/trace_header.cpp)
 target_link_libraries(ruletick_reasoner
   PUBLIC ruletick::gdl simdjson::simdjson
-  PRIVATE absl::cleanup absl::node_hash_map Boost::headers hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE absl::cleanup absl::node_hash_map Boost::headers CaDiCaL::cadical hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
 # Highway includes these in themselves, once for each instruction set.
 set_source_files_properties(batch/bit_rows.cpp grid/halo.cpp kernel/lanes.cpp kernel/portable.cpp kernel/random_lanes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -84,7 +84,7 @@ class TraceReader::Parser {
     };
     while (at != std::string_view::npos && !opens_object()) at = line.substr(0, at).rfind(key);
     if (at == std::string_view::npos) return std::nullopt;
-    tail_.assign("{").append(line.substr(at)).append(simdjson::SIMDJSON_PADDING, ' ');
+    tail_.assign(1, '{').append(line.substr(at)).append(simdjson::SIMDJSON_PADDING, ' ');
     dom::element moves;
     if (json_.parse(tail_.data(), tail_.size() - simdjson::SIMDJSON_PADDING, false)["moves"].get(moves) !=
         simdjson::SUCCESS)

@@ -78,6 +78,17 @@ Number count(Circuit& circuit, std::span<const Signal> signals) {
   return add_all(circuit, ones);
 }
 
+Number position_of(Circuit& circuit, std::span<const Signal> signals) {
+  Number position{.most = std::max<std::size_t>(signals.size(), 1) - 1};
+  position.bits.resize(std::bit_width(position.most), never);
+  for (std::size_t i = 0; i < signals.size(); ++i) {
+    for (std::size_t bit = 0; bit < position.bits.size(); ++bit) {
+      if (((i >> bit) & 1U) != 0) position.bits[bit] = circuit.either(position.bits[bit], signals[i]);
+    }
+  }
+  return position;
+}
+
 Number only_if(Circuit& circuit, Signal condition, Number number) {
   for (Signal& bit : number.bits) bit = circuit.both(condition, bit);
   return number;

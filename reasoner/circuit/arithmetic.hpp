@@ -23,6 +23,8 @@ Number add(Circuit& circuit, const Number& a, const Number& b);
 Number add_all(Circuit& circuit, std::span<const Number> numbers);
 /// How many of the signals hold.
 Number count(Circuit& circuit, std::span<const Signal> signals);
+/// The position of the one signal that holds, or 0 if none does.
+Number position_of(Circuit& circuit, std::span<const Signal> signals);
 /// The number where the condition holds, and 0 elsewhere.
 Number only_if(Circuit& circuit, Signal condition, Number number);
 Signal equals(Circuit& circuit, const Number& number, std::uint64_t value);

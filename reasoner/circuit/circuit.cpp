@@ -99,7 +99,7 @@ Signals Circuit::substitute(std::span<const Signal> roots,
     for (std::vector<NodeId> stack{root.node()}; !stack.empty();) {
       const NodeId id = stack.back();
       Node node = nodes_[id];
-      const auto definition = node.kind == Kind::input ? definitions.find(id) : definitions.end();
+      const auto definition = definitions.find(id);
       if (definition != definitions.end())
         node = {.kind = Kind::conjunction, .a = definition->second, .b = definition->second};
       if (images[id]) {

@@ -94,7 +94,7 @@ class Circuit {
   /// The nodes that the roots depend on.
   [[nodiscard]] IdVector<NodeId, bool> cone(std::span<const Signal> roots) const;
 
-  /// Rewires the roots' cones so that each input in `definitions` is replaced by its signal there, which
+  /// Rewires the roots' cones so that each node in `definitions` is replaced by its signal there, which
   /// may be a later node. Returns the new roots.
   Signals substitute(std::span<const Signal> roots, const absl::flat_hash_map<NodeId, Signal>& definitions);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include <absl/container/flat_hash_set.h>
+
 namespace ruletick::reasoner {
 namespace {
 
@@ -24,6 +26,15 @@ absl::flat_hash_map<Signal, Uses> find_uses(const std::vector<Cube>& cubes) {
 }
 
 }  // namespace
+
+std::optional<Cube> as_cube(Signals signals) {
+  std::erase(signals, always);
+  std::ranges::sort(signals);
+  signals.erase(std::ranges::unique(signals).begin(), signals.end());
+  const bool contradicts = std::ranges::adjacent_find(signals, {}, &Signal::node) != signals.end();
+  if (contradicts || (!signals.empty() && signals.front() == never)) return std::nullopt;
+  return signals;
+}
 
 Cube take_common(std::vector<Cube>& cubes) {
   Cube common = cubes.front();
@@ -66,6 +77,35 @@ Signal sum_of_products(Circuit& circuit, std::vector<Cube> cubes) {
   }
   std::ranges::sort(terms);  // So that equal sums become the same gates.
   return circuit.any_of(terms);
+}
+
+std::optional<Signal> find_disjunction(const Circuit& circuit, Signal root, std::span<const Signal> signals) {
+  const absl::flat_hash_set<Signal> wanted(signals.begin(), signals.end());
+  const IdVector<NodeId, bool> cone = circuit.cone({&root, 1});
+  // Of each gate that says "none of some of them", how many it names, counting repeats.
+  IdVector<NodeId, std::size_t> named(cone.size());
+  const auto names = [&](Signal operand) -> std::size_t {
+    if (wanted.contains(~operand)) return 1;
+    return operand.is_negated() ? 0 : named[operand.node()];
+  };
+  const auto names_all = [&](NodeId id) {
+    absl::flat_hash_set<Signal> seen;
+    for (Signals stack{Signal(id)}; !stack.empty();) {
+      const Signal top = stack.back();
+      stack.pop_back();
+      const Circuit::Node& node = circuit.nodes()[top.node()];
+      if (seen.insert(top).second && !wanted.contains(~top)) stack.insert(stack.end(), {node.a, node.b});
+    }
+    return std::ranges::all_of(signals, [&](Signal signal) { return seen.contains(~signal); });
+  };
+  for (const NodeId id : cone.ids()) {
+    const Circuit::Node& node = circuit.nodes()[id];
+    if (!cone[id] || node.kind != Circuit::Kind::conjunction || names(node.a) == 0 || names(node.b) == 0)
+      continue;
+    named[id] = names(node.a) + names(node.b);
+    if (named[id] == wanted.size() && names_all(id)) return ~Signal(id);
+  }
+  return std::nullopt;
 }
 
 }  // namespace ruletick::reasoner

@@ -42,8 +42,13 @@ StepKernels::StepKernels(const CompiledGame& game) : game_(&game) {
 
   results.clear();
   for (const GroundGame::Fluent& fluent : ground.fluents) results.push_back(logic.signal(fluent.next));
-  advance_ =
-      compile(logic.moves().realise(results, [&](MoveId move) { return Cube{moves[move]}; }), layout_.next);
+  const auto cover = [&](const MoveSet& /*set*/, std::span<const MoveId> some) {
+    std::vector<Cube> cubes;
+    cubes.reserve(some.size());
+    for (const MoveId move : some) cubes.push_back({moves[move]});
+    return cubes;
+  };
+  advance_ = compile(logic.moves().realise(results, cover), layout_.next);
 }
 
 Batch::Batch(const StepKernels& kernels)

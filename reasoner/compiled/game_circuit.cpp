@@ -9,6 +9,8 @@
 namespace ruletick::reasoner {
 namespace {
 
+constexpr std::size_t most_opened_products = 32;
+
 auto operands(const GroundGame& game, AtomId atom) {
   return game.literals_of(atom) | std::views::transform(&GroundLiteral::atom);
 }
@@ -35,21 +37,6 @@ AtomOrder::AtomOrder(const GroundGame& game) {
   first_after_moves = std::ranges::count_if(atoms, [&](AtomId atom) { return !after_moves[index(atom)]; });
 }
 
-AtomOrder AtomOrder::only_for(const GroundGame& game, std::vector<AtomId> roots) const {
-  IdVector<AtomId, bool> needed(game.atoms.size());
-  while (!roots.empty()) {
-    const AtomId atom = roots.back();
-    roots.pop_back();
-    if (!needed[atom]) std::ranges::copy(operands(game, atom), std::back_inserter(roots));
-    needed[atom] = true;
-  }
-  AtomOrder result = *this;
-  const auto is_spare = [&](AtomId atom) { return !needed[atom]; };
-  result.first_after_moves -= std::ranges::count_if(std::span(atoms).first(first_after_moves), is_spare);
-  std::erase_if(result.atoms, is_spare);
-  return result;
-}
-
 IdVector<FluentId, Signal> add_fluent_inputs(const GroundGame& game, Circuit& circuit) {
   IdVector<FluentId, Signal> inputs(game.fluents.size());
   std::ranges::generate(inputs, [&] { return circuit.add_input(); });
@@ -57,8 +44,13 @@ IdVector<FluentId, Signal> add_fluent_inputs(const GroundGame& game, Circuit& ci
 }
 
 GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
-                         const IdVector<FluentId, Signal>& fluents)
-    : game_(&game), order_(&order), circuit_(&circuit), moves_(circuit), signals_(game.atoms.size(), never) {
+                         const IdVector<FluentId, Signal>& fluents, std::vector<bool> false_bodies)
+    : game_(&game),
+      order_(&order),
+      circuit_(&circuit),
+      false_bodies_(std::move(false_bodies)),
+      moves_(circuit),
+      signals_(game.atoms.size(), never) {
   std::ranges::copy(fluents, signals_.begin());
   build(std::span(order.atoms).first(order.first_after_moves));
 
@@ -74,16 +66,34 @@ GameCircuit::GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit
   build(std::span(order.atoms).subspan(order.first_after_moves));
 }
 
+/// A move that is made is legal, so `next` need not test again what `legal` has.
+bool GameCircuit::assume_legality(Cube& cube) {
+  if (cube.size() < 2 || moves_.possible().empty()) return true;
+  for (const Signal signal : Cube(cube)) {
+    const MoveSet* set = signal.is_negated() ? nullptr : moves_.set_of(signal.node());
+    if (set == nullptr || set->moves.size() != 1) continue;
+    const auto [entry, added] = conditions_.try_emplace(set->moves.front());
+    if (added) entry->second = conjuncts(game_->moves[entry->first].legal);
+    const auto is_given = [&given = entry->second](Signal other) {
+      return std::ranges::binary_search(given, other);
+    };
+    if (std::ranges::any_of(cube, [&](Signal other) { return is_given(~other); })) return false;
+    std::erase_if(cube, is_given);
+  }
+  return true;
+}
+
 std::vector<Cube> GameCircuit::cubes(AtomId atom) {
   std::vector<Cube> result;
-  for (const GroundGame::Range body : game_->bodies_of(atom)) {
+  for (std::size_t body = game_->atoms[atom].begin; body < game_->atoms[atom].end; ++body) {
+    if (!false_bodies_.empty() && false_bodies_[body]) continue;
     const auto signal_of = [&](GroundLiteral literal) {
       return signals_[literal.atom].negated_if(literal.negated);
     };
-    const auto signals = game_->literals_of(body) | std::views::transform(signal_of);
+    const auto signals = game_->literals_of(game_->bodies[body]) | std::views::transform(signal_of);
     if (std::ranges::find(signals, never) != signals.end()) continue;
-    if (std::optional<Cube> cube = moves_.conjoin({signals.begin(), signals.end()}))
-      result.push_back(std::move(*cube));
+    std::optional<Cube> cube = moves_.conjoin({signals.begin(), signals.end()});
+    if (cube && assume_legality(*cube)) result.push_back(std::move(*cube));
   }
   return result;
 }
@@ -103,7 +113,8 @@ void GameCircuit::build(std::span<const AtomId> atoms) {
       const std::optional<Cube> product =
           bodies.size() == 1 && bodies.front().size() > 1 ? std::optional(bodies.front()) : std::nullopt;
       const Signal signal = signals_[atom] = moves_.disjoin(std::move(bodies));
-      if (product && !signal.is_negated() && !signal.is_constant())
+      if (product && !signal.is_negated() && !signal.is_constant() &&
+          !std::ranges::binary_search(*product, signal))
         products_.try_emplace(signal.node(), *product);
     }
     atoms = atoms.subspan(size);
@@ -141,10 +152,38 @@ void GameCircuit::build_cycle(std::span<const AtomId> atoms) {
 }
 
 Cube GameCircuit::conjuncts(AtomId atom) const {
-  const Signal signal = signals_[atom];
-  if (signal == always) return {};
-  const auto product = signal.is_negated() ? products_.end() : products_.find(signal.node());
-  return product != products_.end() ? product->second : Cube{signal};
+  Signals factors;
+  Signals open{signals_[atom]};
+  for (std::size_t opened = 0; !open.empty();) {
+    const Signal signal = open.back();
+    open.pop_back();
+    const auto product = signal.is_negated() ? products_.end() : products_.find(signal.node());
+    if (product == products_.end() || ++opened > most_opened_products) {
+      factors.push_back(signal);
+    } else {
+      open.insert(open.end(), product->second.begin(), product->second.end());
+    }
+  }
+  return as_cube(std::move(factors)).value_or(Cube{signals_[atom]});
+}
+
+Signals goal_signals(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
+                     const IdVector<FluentId, Signal>& fluents) {
+  std::vector<AtomId> open;
+  for (const GroundGame::Goal& goal : game.goals | std::views::join) open.push_back(goal.atom);
+  std::vector<bool> unneeded(game.bodies.size(), true);
+  while (!open.empty()) {
+    const GroundGame::Range bodies = game.atoms[open.back()];
+    open.pop_back();
+    for (std::size_t body = bodies.begin; body < bodies.end && unneeded[body]; ++body) {
+      unneeded[body] = false;
+      for (const GroundLiteral literal : game.literals_of(game.bodies[body])) open.push_back(literal.atom);
+    }
+  }
+  const GameCircuit logic(game, order, circuit, fluents, std::move(unneeded));
+  Signals goals;
+  for (const GroundGame::Goal& goal : game.goals | std::views::join) goals.push_back(logic.signal(goal.atom));
+  return goals;
 }
 
 }  // namespace ruletick::reasoner

@@ -13,9 +13,6 @@ namespace ruletick::reasoner {
 struct AtomOrder {
   explicit AtomOrder(const GroundGame& game);
 
-  /// Without the atoms that the roots do not rest on, which a GameCircuit then takes for false.
-  [[nodiscard]] AtomOrder only_for(const GroundGame& game, std::vector<AtomId> roots) const;
-
   /// Each strongly connected component is contiguous and follows those that it depends on. All that depend
   /// on no move come first.
   std::vector<AtomId> atoms;
@@ -29,8 +26,9 @@ IdVector<FluentId, Signal> add_fluent_inputs(const GroundGame& game, Circuit& ci
 /// One step of a game as logic over the given fluent signals, which may be constant. Moves enter it as sets.
 class GameCircuit {
  public:
+  /// `false_bodies` is empty, or marks the bodies that the caller knows not to hold.
   GameCircuit(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
-              const IdVector<FluentId, Signal>& fluents);
+              const IdVector<FluentId, Signal>& fluents, std::vector<bool> false_bodies = {});
 
   [[nodiscard]] Signal signal(AtomId atom) const { return signals_[atom]; }
   /// The atom's signal as a conjunction, as far as its rules show one.
@@ -42,13 +40,21 @@ class GameCircuit {
   void build(std::span<const AtomId> atoms);
   void build_cycle(std::span<const AtomId> atoms);
   std::vector<Cube> cubes(AtomId atom);
+  /// Returns false if the cube cannot hold.
+  bool assume_legality(Cube& cube);
 
   const GroundGame* game_;
   const AtomOrder* order_;
   Circuit* circuit_;
+  std::vector<bool> false_bodies_;
   MoveLogic moves_;
   IdVector<AtomId, Signal> signals_;
+  absl::flat_hash_map<MoveId, Cube> conditions_;
   absl::flat_hash_map<NodeId, Cube> products_;  ///< The gates that were made from a single cube.
 };
+
+/// The goals of one role after another, without the rest of the game's logic.
+Signals goal_signals(const GroundGame& game, const AtomOrder& order, Circuit& circuit,
+                     const IdVector<FluentId, Signal>& fluents);
 
 }  // namespace ruletick::reasoner

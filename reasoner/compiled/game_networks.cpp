@@ -59,14 +59,9 @@ const std::vector<StepNetwork>& GameNetworks::phases() const {
 
 const Network& GameNetworks::goals() const {
   std::call_once(has_goals_, [this] {
-    std::vector<AtomId> atoms;
-    for (const GroundGame::Goal& goal : game_->ground.goals | std::views::join) atoms.push_back(goal.atom);
     Circuit circuit;
     const IdVector<FluentId, Signal> fluents = add_fluent_inputs(game_->ground, circuit);
-    const AtomOrder order = game_->order.only_for(game_->ground, atoms);
-    const GameCircuit logic(game_->ground, order, circuit, fluents);
-    Signals outputs;
-    for (const AtomId atom : atoms) outputs.push_back(logic.signal(atom));
+    const Signals outputs = goal_signals(game_->ground, game_->order, circuit, fluents);
     goals_ = std::make_unique<Network>(circuit, fluents, outputs);
   });
   return *goals_;

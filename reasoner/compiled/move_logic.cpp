@@ -68,12 +68,7 @@ std::optional<Cube> MoveLogic::conjoin(Signals signals) {
     });
     for (const auto& [role, sets] : by_role) signals.push_back(intersect(sets));
   }
-  std::erase(signals, always);
-  std::ranges::sort(signals);
-  signals.erase(std::ranges::unique(signals).begin(), signals.end());
-  const bool contradicts = std::ranges::adjacent_find(signals, {}, &Signal::node) != signals.end();
-  if (contradicts || (!signals.empty() && signals.front() == never)) return std::nullopt;
-  return signals;
+  return as_cube(std::move(signals));
 }
 
 /// Cubes that differ only in this role's set become one, with the union of the sets.
@@ -108,7 +103,7 @@ Signal MoveLogic::disjoin(std::vector<Cube> cubes) {
   return sum_of_products(*circuit_, std::move(cubes));
 }
 
-Signals MoveLogic::realise(std::span<const Signal> roots, const std::function<Cube(MoveId)>& cube_of) {
+Signals MoveLogic::realise(std::span<const Signal> roots, const Cover& cover) {
   const IdVector<NodeId, bool> cone = circuit_->cone(roots);
   std::vector<NodeId> needed;
   for (const auto& [node, set] : sets_) {
@@ -135,9 +130,9 @@ Signals MoveLogic::realise(std::span<const Signal> roots, const std::function<Cu
       covered.insert(moves_of(subset).begin(), moves_of(subset).end());
       if (covered.size() != before) cubes.push_back({Signal(subset)});
     }
-    for (const MoveId move : moves) {
-      if (!covered.contains(move)) cubes.push_back(cube_of(move));
-    }
+    std::vector<MoveId> rest = moves;
+    std::erase_if(rest, [&](MoveId move) { return covered.contains(move); });
+    std::ranges::move(cover(sets_.at(node), rest), std::back_inserter(cubes));
     definitions[node] = sum_of_products(*circuit_, std::move(cubes));
     if (moves.size() > 1) starting_with[moves.front()].push_back(node);
   }

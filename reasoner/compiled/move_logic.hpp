@@ -38,8 +38,11 @@ class MoveLogic {
   std::optional<Cube> conjoin(Signals signals);
   Signal disjoin(std::vector<Cube> cubes);
 
-  /// Replaces the sets under the roots by gates. A move is made where the cube that `cube_of` gives holds.
-  Signals realise(std::span<const Signal> roots, const std::function<Cube(MoveId)>& cube_of);
+  /// Gives cubes whose disjunction holds if one of some of a set's moves is made, and only if one of the
+  /// set's is.
+  using Cover = std::function<std::vector<Cube>(const MoveSet&, std::span<const MoveId>)>;
+  /// Replaces the sets under the roots by gates.
+  Signals realise(std::span<const Signal> roots, const Cover& cover);
 
  private:
   /// The conjunction of sets, or their negations, of one role.

@@ -13,13 +13,14 @@ namespace ruletick::reasoner {
 /// All lanes are in the same phase of the turn cycle, and each phase has a kernel in which the fluents that
 /// the phase decides are constant. A fluent that only counts steps is read off the lane's age.
 struct PlayoutKernels {
-  /// A match that is not over after `step_limit` joint moves is faulty.
-  PlayoutKernels(const CompiledGame& game, std::uint32_t step_limit);
+  /// A match that is not over after `limit` joint moves is faulty.
+  PlayoutKernels(const CompiledGame& game, std::uint32_t limit);
 
   /// A phase's stages.
   static constexpr std::size_t observe = 0;  ///< Sets `playing`.
   static constexpr std::size_t score = 1;    ///< Notes the goals. Needed only if a live lane is not playing.
-  static constexpr std::size_t advance = 2;  ///< Chooses moves and makes them.
+  static constexpr std::size_t record = 2;   ///< Writes the codes of the moves that `advance` will make.
+  static constexpr std::size_t advance = 3;  ///< Chooses moves and makes them.
 
   /// How to read which move a role made.
   struct MoveCode {
@@ -44,20 +45,22 @@ struct PlayoutKernels {
     PerRole<MoveCode> codes;
   };
   struct Layout {
-    Slot live;              ///< The lanes with a match under way.
-    Slot playing;           ///< Those of them that can make another move.
-    Slot starting;          ///< The input of `restart`.
-    Slot stuck;             ///< Ended without a terminal state.
-    Slot unscored;          ///< Ended without exactly one whole number as each role's goal.
-    std::vector<Slot> age;  ///< Joint moves made, in binary.
+    Slot live;      ///< The lanes with a match under way.
+    Slot playing;   ///< Those of them that can make another move.
+    Slot chosen;    ///< The input of `restart` and of `deferred_score`.
+    Slot stuck;     ///< Ended without a terminal state.
+    Slot unscored;  ///< Ended without exactly one whole number as each role's goal.
     PerRole<std::vector<Slot>>
         goals;  ///< The position of the role's goal among its possible ones, in binary.
   };
 
   const GroundGame* ground;
+  std::uint32_t step_limit;
   Layout layout{};
   std::vector<Phase> phases;
-  std::unique_ptr<Kernel> restart;  ///< Puts the `starting` lanes into the initial state.
+  std::unique_ptr<Kernel> restart;  ///< Puts the `chosen` lanes into the initial state.
+  /// Unless it is null, `score` only keeps final states, and this notes the goals of the `chosen` lanes.
+  std::unique_ptr<Kernel> deferred_score;
   std::size_t slots = 0;
   /// What a restart and the scoring that follows it cost, in steps of one lane. The same on every executor.
   std::size_t restart_cost = 0;

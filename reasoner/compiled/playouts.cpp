@@ -3,21 +3,6 @@
 #include <algorithm>
 
 namespace ruletick::reasoner {
-namespace {
-
-/// The greatest (or least) of the numbers that these lanes hold.
-std::uint64_t extreme(const Memory& memory, const std::vector<Slot>& bits, Lanes lanes, bool greatest) {
-  std::uint64_t value = 0;
-  for (const Slot bit : bits | std::views::reverse) {
-    const Lanes better = lanes & (greatest ? memory[bit] : ~memory[bit]);
-    const bool found = better.any();
-    if (found) lanes = better;
-    value = (2 * value) + (found == greatest ? 1 : 0);
-  }
-  return value;
-}
-
-}  // namespace
 
 Playouts::Playouts(const PlayoutKernels& kernels, std::uint64_t seed, std::uint64_t block,
                    std::uint64_t matches)
@@ -34,6 +19,8 @@ std::optional<Tally> Playouts::tally() {
   while (!faulty_ && (unstarted_ > 0 || live_ > 0)) play_cycle();
   count_finished(started_);
   if (faulty_) return std::nullopt;
+  tally_.shortest = ages_.shortest();
+  tally_.longest = ages_.longest();
   std::vector<bool> path;
   collect_outcomes(0, path);
   return tally_;
@@ -57,14 +44,16 @@ void Playouts::play_cycle() {
   }
   for (const PlayoutKernels::Phase& phase : kernels_->phases) {
     phase.kernel.run(PlayoutKernels::observe, memory_);
+    if (ages_.longest() == kernels_->step_limit) stop_overlong();
     const std::size_t playing = count(memory_[layout_->playing]);
-    if (playing != live_) phase.kernel.run(PlayoutKernels::score, memory_);
+    if (playing != live_) {
+      phase.kernel.run(PlayoutKernels::score, memory_);
+      ages_.finish(memory_[layout_->live] & ~memory_[layout_->playing]);
+    }
     if (recording_) record_endings();
     live_ = playing;
-    if (playing == 0) {
-      memory_[layout_->live] = {};
-      return;
-    }
+    memory_[layout_->live] = memory_[layout_->playing];
+    if (playing == 0) return;
     for (const PlayoutKernels::Draw& draw : phase.draws) {
       if (draw.total.count == 0) {
         random_.fill(draw.rank.in(memory_));
@@ -72,17 +61,24 @@ void Playouts::play_cycle() {
         random_.below(draw.total.in(memory_), memory_[layout_->playing], draw.rank.in(memory_));
       }
     }
-    phase.kernel.run(PlayoutKernels::advance, memory_);
     if (recording_) record_moves(phase);
+    ages_.step(memory_[layout_->playing]);
+    phase.kernel.run(PlayoutKernels::advance, memory_);
     tally_.steps += playing;
     idle_steps_ += lane_count - playing;
   }
 }
 
+void Playouts::stop_overlong() {
+  const Lanes overlong = memory_[layout_->playing] & ages_.of_length(kernels_->step_limit);
+  memory_[layout_->playing] = memory_[layout_->playing] & ~overlong;
+  memory_[layout_->stuck] = memory_[layout_->stuck] | overlong;
+}
+
 void Playouts::restart() {
   const Lanes idle = ~memory_[layout_->live];
   count_finished(started_ & idle);
-  Lanes& starting = memory_[layout_->starting] = idle;
+  Lanes& starting = memory_[layout_->chosen] = idle;
   const std::size_t number = std::min<std::uint64_t>(unstarted_, lane_count - live_);
   if (number < lane_count - live_) {
     starting = {};
@@ -95,6 +91,7 @@ void Playouts::restart() {
   }
   if (recording_)
     starting.for_each([&](std::size_t lane) { recording_of_lane_[lane] = &recordings_.emplace_back(); });
+  ages_.start(starting);
   kernels_->restart->run(0, memory_);
   started_ = memory_[layout_->live];
   unstarted_ -= number;
@@ -102,11 +99,16 @@ void Playouts::restart() {
   idle_steps_ = 0;
 }
 
+void Playouts::complete_scoring(const Lanes& finished) {
+  if (!kernels_->deferred_score) return;
+  memory_[layout_->chosen] = finished;
+  kernels_->deferred_score->run(0, memory_);
+}
+
 void Playouts::count_finished(const Lanes& finished) {
   if (!finished.any()) return;
+  complete_scoring(finished);
   faulty_ = faulty_ || memory_[layout_->stuck].any() || memory_[layout_->unscored].any();
-  tally_.shortest = std::min(tally_.shortest, extreme(memory_, layout_->age, finished, false));
-  tally_.longest = std::max(tally_.longest, extreme(memory_, layout_->age, finished, true));
   count_outcomes(finished, 0, 0);
 }
 
@@ -148,6 +150,7 @@ void Playouts::collect_outcomes(std::size_t node, std::vector<bool>& path) {
 }
 
 void Playouts::record_moves(const PlayoutKernels::Phase& phase) {
+  phase.kernel.run(PlayoutKernels::record, memory_);
   memory_[layout_->playing].for_each([&](std::size_t lane) {
     JointMove& joint = recording_of_lane_[lane]->match.moves.emplace_back();
     joint.reserve(phase.codes.size());
@@ -161,7 +164,9 @@ void Playouts::record_moves(const PlayoutKernels::Phase& phase) {
 }
 
 void Playouts::record_endings() {
-  (memory_[layout_->live] & ~memory_[layout_->playing]).for_each([&](std::size_t lane) {
+  const Lanes finished = memory_[layout_->live] & ~memory_[layout_->playing];
+  if (finished.any()) complete_scoring(finished);
+  finished.for_each([&](std::size_t lane) {
     Recording& recording = *recording_of_lane_[lane];
     recording.over = true;
     recording.match.faulty = memory_[layout_->stuck].test(lane) || memory_[layout_->unscored].test(lane);

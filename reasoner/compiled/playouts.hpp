@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "reasoner/compiled/lane_ages.hpp"
 #include "reasoner/compiled/playout_kernels.hpp"
 #include "reasoner/kernel/random_lanes.hpp"
 #include "reasoner/tally.hpp"
@@ -36,7 +37,9 @@ class Playouts {
   };
 
   void play_cycle();
+  void stop_overlong();
   void restart();
+  void complete_scoring(const Lanes& finished);
   void count_finished(const Lanes& finished);
   void count_outcomes(const Lanes& lanes, std::size_t node, std::size_t bit);
   void collect_outcomes(std::size_t node, std::vector<bool>& path);
@@ -50,7 +53,8 @@ class Playouts {
   std::uint64_t unstarted_;
   std::size_t live_ = 0;
   std::size_t idle_steps_ = 0;  ///< Lane steps wasted since the last restart.
-  Lanes started_;               ///< Live, or over and not yet counted.
+  LaneAges ages_;
+  Lanes started_;  ///< Live, or over and not yet counted.
 
   /// The finished matches, in a trie over the bits of all roles' goals.
   struct OutcomeNode {

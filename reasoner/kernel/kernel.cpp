@@ -13,6 +13,7 @@ Kernel::Kernel(const Circuit& circuit, const KernelPlan& plan, const Executor& e
   for (const std::vector<Block>& blocks : scheduled.stages) {
     const bool sweeps = plan.stages[stages_.size()].sweeps;
     std::vector<Routine>& stage = stages_.emplace_back();
+    size_.instructions.push_back(0);
     for (const Block& block : blocks) {
       const Allocation allocation = block.call
                                         ? Allocation{.instructions = {*block.call}}
@@ -22,6 +23,7 @@ Kernel::Kernel(const Circuit& circuit, const KernelPlan& plan, const Executor& e
           {.code = (block.call ? portable_executor() : executor).translate(allocation.instructions, sweeps),
            .repeat_while = block.repeat_while});
       size_.slots = std::max(size_.slots, allocation.slots);
+      size_.instructions.back() += allocation.instructions.size();
       for (const Instruction& instruction : allocation.instructions) {
         size_.gates += instruction.kind == Instruction::Kind::copy ? 0 : 1;
         size_.loads += std::ranges::count(instruction.operands, true, &Location::in_memory);

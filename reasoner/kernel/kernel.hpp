@@ -16,7 +16,8 @@ class Kernel {
     std::size_t gates = 0;  ///< And arithmetic operations.
     std::size_t loads = 0;
     std::size_t stores = 0;
-    std::size_t slots = 0;  ///< That its memory must have.
+    std::vector<std::size_t> instructions;  ///< Of each stage.
+    std::size_t slots = 0;                  ///< That its memory must have.
   };
 
   Kernel(const Circuit& circuit, const KernelPlan& plan, const Executor& executor);

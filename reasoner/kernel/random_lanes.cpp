@@ -19,6 +19,19 @@ constexpr std::size_t short_bits = 16;
 constexpr std::size_t short_count = lane_count / short_bits;
 using Shorts = hn::CappedTag<Short, short_count>;
 
+/// Left by 24 bits. AVX2 has no rotation, but one shuffle of bytes does it.
+template <class Words>
+HWY_INLINE Words rotated(Words words) {
+#if HWY_TARGET == HWY_AVX2
+  const hn::Repartition<std::uint8_t, hn::DFromV<Words>> bytes;
+  alignas(16) static constexpr std::array<std::uint8_t, 16> sources{5,  6,  7,  0, 1, 2,  3,  4,
+                                                                    13, 14, 15, 8, 9, 10, 11, 12};
+  return hn::BitCast(hn::DFromV<Words>(), hn::TableLookupBytes(words, hn::LoadDup128(bytes, sources.data())));
+#else
+  return hn::RotateRight<64 - 24>(words);
+#endif
+}
+
 HWY_INLINE void fill_random(std::array<Lanes, 4>& state, std::span<Lanes> out) {
   const hn::CappedTag<std::uint64_t, word_count> tag;
   for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) {
@@ -32,7 +45,7 @@ HWY_INLINE void fill_random(std::array<Lanes, 4>& state, std::span<Lanes> out) {
       counter = hn::Add(counter, hn::Set(tag, 1));
       a = hn::Xor(b, hn::ShiftRight<11>(b));
       b = hn::Add(c, hn::ShiftLeft<3>(c));
-      c = hn::Add(hn::RotateRight<64 - 24>(c), sum);
+      c = hn::Add(rotated(c), sum);
     }
     hn::Store(a, tag, &state[0].words[at]);
     hn::Store(b, tag, &state[1].words[at]);
