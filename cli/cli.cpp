@@ -10,6 +10,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/fuzzy_commands.hpp"
+#include "cli/solve.hpp"
 #include "games/match/perft.hpp"
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
@@ -80,6 +81,7 @@ class CommandLine {
         ->transform(whole_number(1, games::max_perft_depth));
     add_threads(*perft);
 
+    add_solve();
     add_view();
     add_run();
     add_eval();
@@ -115,6 +117,22 @@ class CommandLine {
     return app_.add_subcommand(name, description)->footer("")->callback([this, &command] {
       chosen_ = std::bind_front(&Command::run, &command);
     });
+  }
+
+  void add_solve() {
+    CLI::App* solve = add("solve", "Count a game's positions, and find its value under perfect play", solve_);
+    add_rules(*solve, solve_.game);
+    solve->add_option("--ignore", solve_.ignored, "Leave out a counter, so that it never ends the game")
+        ->type_name("FLUENT")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    solve
+        ->add_option("--memory", solve_.memory,
+                     "At most so many GB; three quarters of the machine's by default")
+        ->type_name("SIZE");
+    solve->add_option("--trace", solve_.trace, "Record a best line as JSON Lines")->type_name("FILE");
+    solve->add_flag("--json", solve_.game.json, "Print the solution as JSON");
+    add_threads(*solve);
   }
 
   void add_view() {
@@ -292,6 +310,7 @@ class CommandLine {
   PlayCommand play_{.step_limit = games::default_step_limit};
   ReplayCommand replay_;
   PerftCommand perft_;
+  SolveCommand solve_;
   ViewCommand view_;
   RunCommand run_;
   EvalCommand eval_;

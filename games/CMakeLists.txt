@@ -13,6 +13,14 @@ ruletick_layer(games
   match/record.cpp
   match/summary.cpp
   trace/rehearsal.cpp
+  solving/changes.cpp
+  solving/counters.cpp
+  solving/exploration.cpp
+  solving/position_set.cpp
+  solving/retreat.cpp
+  solving/retrograde.cpp
+  solving/solve.cpp
+  solving/storage.cpp
   trace/replay.cpp
   trace/trace_browser.cpp
   trace/trace_reader.cpp

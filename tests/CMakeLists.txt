@@ -24,6 +24,7 @@ add_executable(ruletick_tests
   random_sims_test.cpp
   rule_string_test.cpp
   rules_test.cpp
+  solve_test.cpp
   support/agreement.cpp
   support/executors.cpp
   support/random_game.cpp
