@@ -15,6 +15,7 @@ ruletick_layer(cli
   replay.cpp
   run.cpp
   simulation_options.cpp
+  situation_options.cpp
   solve.cpp
   summary_table.cpp
   view.cpp

@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -27,10 +28,11 @@ std::string contents(const fs::path& path) { return std::string(gdl::read_source
 
 std::string run_command(const std::string& line) {
   std::istringstream words(line);
+  std::vector<std::string> arguments;
+  for (std::string word; words >> std::quoted(word, '\'');) arguments.push_back(word);
   std::ostringstream out;
   std::ostringstream err;
-  const int status =
-      cli::run({std::istream_iterator<std::string>(words), {}}, {.out = &out, .err = &err, .library = "."});
+  const int status = cli::run(arguments, {.out = &out, .err = &err, .library = "."});
   return out.str() + (err.view().empty() ? "" : "[stderr]\n") + err.str() +
          (status == 0 ? "" : fmt::format("[exit {}]\n", status));
 }
