@@ -20,7 +20,8 @@ ruletick_layer(cli
   summary_table.cpp
   view.cpp
   view_controller.cpp
-  view_options.cpp)
+  view_options.cpp
+  why.cpp)
 target_compile_definitions(ruletick_cli PRIVATE RULETICK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ruletick_cli PRIVATE ruletick::games ruletick::sims ruletick::viz absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 

@@ -11,6 +11,7 @@
 #include "cli/commands.hpp"
 #include "cli/fuzzy_commands.hpp"
 #include "cli/solve.hpp"
+#include "cli/why.hpp"
 #include "games/match/perft.hpp"
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
@@ -38,6 +39,13 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
     return std::string();
   };
   return {check, ""};
+}
+
+CLI::Validator step_or_last() {
+  return {[number = whole_number(0, most_ticks)](std::string& text) {
+            return text == "last" ? "" : number(text);
+          },
+          ""};
 }
 
 /// The grammar of the command line. It is all here so that only this file pays for compiling CLI11.
@@ -82,6 +90,7 @@ class CommandLine {
     add_threads(*perft);
 
     add_solve();
+    add_why();
     add_view();
     add_run();
     add_eval();
@@ -135,6 +144,35 @@ class CommandLine {
     add_threads(*solve);
   }
 
+  void add_why() {
+    CLI::App* why = add("why", "Explain why a fact holds in a game, or why it does not", why_);
+    add_rules(*why, why_.game);
+    why->add_option("FACT", why_.fact, "In KIF, like '(legal x (mark 1 1))'; it may have variables")
+        ->required();
+    add_situation(*why, why_.situation);
+    why->add_option("--depth", why_.depth, "Follow so many rules down")
+        ->transform(whole_number(0, max_why_depth));
+    why->add_flag("--all", why_.all, "Explain every literal, not only those that decide");
+    why->add_flag("--json", why_.game.json, "Print the explanation as JSON");
+  }
+
+  static void add_situation(CLI::App& command, SituationOptions& options) {
+    CLI::Option* trace =
+        command.add_option("--trace", options.trace, "Ask at a step of this trace")->type_name("FILE");
+    command.add_option("--match", options.match, "The number of the trace's match; the first by default")
+        ->transform(whole_number(0, most_matches))
+        ->needs(trace);
+    command.add_option("--step", options.step, "The trace's step; the last by default")
+        ->type_name("N")
+        ->transform(step_or_last())
+        ->needs(trace);
+    command.add_option("--after", options.after, "Make this joint move first; may be repeated")
+        ->type_name("MOVES")
+        ->allow_extra_args(false);
+    command.add_option("--moves", options.moves, "What the roles do; those without a choice may be left out")
+        ->type_name("MOVES");
+  }
+
   void add_view() {
     CLI::App* view = add("view", "Watch or play in a window, or write PNG, SVG, PDF or GIF", view_);
     add_rules(*view, view_.game);
@@ -148,10 +186,9 @@ class CommandLine {
     view->add_option("--match", view_.match, "The number of the trace's match; the first by default")
         ->transform(whole_number(0, most_matches))
         ->needs(trace);
-    const CLI::Validator step([number = whole_number(0, most_ticks)](
-                                  std::string& text) { return text == "last" ? "" : number(text); },
-                              "");
-    view->add_option("--step", view_.step, "The step to show, or `last`")->type_name("N")->transform(step);
+    view->add_option("--step", view_.step, "The step to show, or `last`")
+        ->type_name("N")
+        ->transform(step_or_last());
     view->add_option("--output", view_.output, "Write a step as .png or .svg, or the match as .pdf or .gif")
         ->type_name("FILE");
     view->add_option("--format", view_.format, "What to write, whatever the extension")
@@ -311,6 +348,7 @@ class CommandLine {
   ReplayCommand replay_;
   PerftCommand perft_;
   SolveCommand solve_;
+  WhyCommand why_;
   ViewCommand view_;
   RunCommand run_;
   EvalCommand eval_;

@@ -36,6 +36,13 @@ ruletick_layer(reasoner
   compiled/playouts.cpp
   compiled/stale_endings.cpp
   compiled/timeline.cpp
+  explain/explainer.cpp
+  explain/goal.cpp
+  explain/misses.cpp
+  explain/oracle.cpp
+  explain/proofs.cpp
+  explain/reason.cpp
+  explain/wording.cpp
   game.cpp
   grid/bitmap.cpp
   grid/dense_sheet.cpp

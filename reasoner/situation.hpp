@@ -12,6 +12,8 @@ struct Situation {
   State state;
   JointMove moves;  ///< Empty if none are made.
 
+  friend bool operator==(const Situation&, const Situation&) = default;
+
   void load_into(Evaluator& evaluator, const Game& game) const {
     Table& truth = evaluator.change(gdl::keyword::truth);
     truth.clear();

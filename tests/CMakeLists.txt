@@ -32,6 +32,8 @@ add_executable(ruletick_tests
   table_test.cpp
   trace_test.cpp
   tiger_dogs_test.cpp)
+  tiger_dogs_test.cpp
+  why_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ruletick_tests
   PRIVATE ruletick::cli ruletick::games ruletick::sims absl::strings GTest::gmock GTest::gtest_main hwy::hwy TBB::tbb)

@@ -9,6 +9,7 @@ if(RULETICK_WINDOW)
     window/stage.cpp
     window/theme.cpp
     window/transport.cpp
+    window/why_pane.cpp
     window/widgets.cpp
     window/window.cpp)
 endif()
@@ -23,6 +24,7 @@ ruletick_layer(viz
   live/editing.cpp
   live/file_watch.cpp
   live/history.cpp
+  live/inquiry.cpp
   live/live_run.cpp
   live/match_player.cpp
   live/move_picker.cpp

@@ -99,6 +99,22 @@ TEST_F(Windows, APersonMovesUndoesAndSavesTheTrace) {
               HasSubstr("5 states in 1 match agree"));
 }
 
+TEST_F(Windows, ExplainAClickedMoveOrFluentAndATypedFact) {
+  open("view games/tiger_dogs.kif games/records/tiger_dogs_dogs_win.jsonl");
+  expect_title("step 0 · paused");
+  desktop->click({1000, 487});  // The first of the legal moves.
+  expect_title("step 0 · paused · (legal tiger (move 3 3 3 2)) holds");
+  press("Right", "step 1 · paused · (legal tiger (move 3 3 3 2)) does not hold");
+  desktop->click({1005, 453});  // State.
+  desktop->click({1000, 487});
+  expect_title("(true (cell 1 1 dog)) holds");
+  desktop->act("key Home w sleep 0.6 type --delay 30 'killed 1 3'");
+  press("Return", "step 0 · paused · (killed 1 3) holds");
+  EXPECT_LT(desktop->extent_of(wood).size().y, 400) << "the pane takes half of the stage";
+  desktop->press("Escape");
+  EXPECT_TRUE(eventually([&] { return desktop->extent_of(wood).size().y > 400; }));
+}
+
 TEST_F(Windows, AGameWithoutAViewIsPlayedOnItsBoard) {
   std::filesystem::copy(source_path("games/tic_tac_toe.kif"), scratch.path("plain.kif"));
   open("view plain.kif --players human,human");

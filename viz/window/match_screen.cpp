@@ -2,6 +2,7 @@
 
 #include "viz/live/match_player.hpp"
 #include "viz/window/transport.hpp"
+#include "viz/window/why_pane.hpp"
 #include "viz/window/widgets.hpp"
 #include "viz/window/windows.hpp"
 
@@ -10,6 +11,23 @@ namespace {
 
 using games::RoleId;
 using gdl::Term;
+
+// These two are about the row of a list that is drawn next.
+
+bool is_row_right_clicked() {
+  const Point corner = point(ImGui::GetCursorScreenPos()) - Point{0, ImGui::GetStyle().ItemSpacing.y / 2};
+  const Point size{ImGui::GetWindowWidth(), ImGui::GetTextLineHeightWithSpacing()};
+  return ImGui::IsMouseClicked(ImGuiMouseButton_Right) && ImGui::IsWindowHovered() &&
+         ImGui::IsMouseHoveringRect(vec(corner), vec(corner + size));
+}
+
+/// With either button.
+bool is_row_clicked(std::size_t id) {
+  const bool is_right = is_row_right_clicked();
+  const bool is_left = selectable(id, "");
+  ImGui::SameLine(0, 0);
+  return is_left || is_right;
+}
 
 class MatchScreen final : public Screen {
  public:
@@ -26,8 +44,9 @@ class MatchScreen final : public Screen {
                    -2, 5) {}
 
   [[nodiscard]] std::string title() const override {
-    return fmt::format("{} · match {} · step {} · {}", player_.title(), record().number, player_.step(),
-                       status());
+    const std::string verdict = why_.verdict();
+    return fmt::format("{} · match {} · step {} · {}{}{}", player_.title(), record().number, player_.step(),
+                       status(), verdict.empty() ? "" : " · ", verdict);
   }
 
   std::vector<Binding> bindings() override {
@@ -42,6 +61,9 @@ class MatchScreen final : public Screen {
       all.push_back({{"Escape"}, "Let go of the piece", [this] { player_.picker().cancel(); }});
       all.push_back({{"Ctrl+Z", "U"}, "Undo", [this] { player_.undo(); }});
     }
+    all.push_back({{"Right click"}, "Explain a listed fluent or move"});
+    all.push_back({{"W"}, "Ask why a fact holds, or why not", [this] { why_.open(); }});
+    all.push_back({{"Escape"}, "Close the explanation", [this] { why_.close(); }});
     all.push_back({{"Ctrl+S"}, "Save", [this] { ask_to_save(); }});
     return all;
   }
@@ -53,6 +75,7 @@ class MatchScreen final : public Screen {
     player_.pass(seconds * transport_.speed());
     Regions regions(transport_.shows_panel());
     if (banner(regions.stage, player_.problem())) player_.dismiss_problem();
+    why_.show(regions.stage, player_);
     const Stage::Pointer pointer = stage_.interact(regions.stage, !player_.awaited());
     if (pointer.at &&
         (pointer.is_pressed || (pointer.is_released && player_.picker().continues_at(*pointer.at))))
@@ -87,6 +110,24 @@ class MatchScreen final : public Screen {
     if (const auto& outcome = record().outcome; outcome && is_at_outcome())
       return games::describe(game(), *outcome);
     return player_.is_playing() ? "playing" : "paused";
+  }
+
+  /// Pauses there, unless the match is waiting for a person anyway.
+  void explain(std::string fact, std::size_t step) {
+    if (step != player_.step() || !player_.awaited()) player_.go_to(step);
+    why_.ask(std::move(fact));
+  }
+
+  void explain_move(RoleId role, Term move, std::size_t step) {
+    explain(fmt::format("(legal {} {})", text_of(game().roles[role]), text_of(move)), step);
+  }
+
+  /// The move that led to the step, of the role that had the most choice.
+  void explain_arrival(std::size_t step) {
+    const games::Record::Step& before = record().steps[step - 1];
+    const RoleId role =
+        std::ranges::max(before.legal.ids(), {}, [&](RoleId each) { return before.legal[each].size(); });
+    explain_move(role, record().steps[step].arrival[role], step - 1);
   }
 
   void ask_to_save() {
@@ -134,6 +175,8 @@ class MatchScreen final : public Screen {
     if (button("Legal moves", "", true, !shows_fluents_)) shows_fluents_ = false;
     ImGui::SameLine();
     if (button("State", "", true, shows_fluents_)) shows_fluents_ = true;
+    ImGui::SameLine();
+    if (button("Why…", "Explain any fact (W)")) why_.open();
     if (shows_fluents_) show_fluents();
     if (!shows_fluents_) show_legal_moves();
   }
@@ -178,7 +221,9 @@ class MatchScreen final : public Screen {
     const float indent =
         em(0.62F * static_cast<float>(std::max<std::size_t>(std::to_string(record().last()).size(), 2))) +
         em(1);
+    std::optional<std::size_t> questioned;
     const auto row = [&](std::size_t step) {
+      if (step > 0 && is_row_right_clicked()) questioned = step;
       label(step == 0 ? "" : std::to_string(step), theme::muted);
       ImGui::SameLine(indent);
       if (selectable(step, step == 0 ? "start" : moves_text(game(), record(), step), step == now))
@@ -188,6 +233,7 @@ class MatchScreen final : public Screen {
     const bool has_moved = std::exchange(listed_steps_[1], std::exchange(listed_steps_[0], now)) != now;
     list_box("moves", height, record().steps.size(), row, has_moved ? std::optional(now) : std::nullopt);
     if (picked) player_.go_to(*picked);
+    if (questioned) explain_arrival(*questioned);
   }
 
   void show_legal_moves() {
@@ -200,8 +246,10 @@ class MatchScreen final : public Screen {
       }
     }
     std::optional<Term> picked;
+    std::optional<std::size_t> questioned;
     list_box("legal", 0, moves.size(), [&](std::size_t i) {
       const auto [role, move] = moves[i];
+      if (awaited ? is_row_right_clicked() : is_row_clicked(i)) questioned = i;
       if (awaited && selectable(i, text_of(move))) picked = move;
       if (awaited) return;
       const bool is_made =
@@ -211,14 +259,16 @@ class MatchScreen final : public Screen {
       label(text_of(move), is_made ? theme::accent : theme::text);
     });
     if (picked) player_.choose(*picked);
+    if (questioned) explain_move(moves[*questioned].first, moves[*questioned].second, player_.step());
   }
 
-  void show_fluents() const {
+  void show_fluents() {
     const std::vector<ListedFact> facts =
         list_fluents(game(), record(), player_.step(), [](Term) { return true; });
     list_box("fluents", 0, facts.size(), [&](std::size_t i) {
       constexpr std::array signs{"", "+", "−"};
       constexpr std::array shades{theme::text, theme::accent, theme::muted};
+      if (is_row_clicked(i)) explain(fmt::format("(true {})", facts[i].text), player_.step());
       label(signs.at(index(facts[i].change)), shades.at(index(facts[i].change)));
       ImGui::SameLine(em(1.6F));
       label(facts[i].text, shades.at(index(facts[i].change)));
@@ -229,6 +279,7 @@ class MatchScreen final : public Screen {
   Stage stage_;
   Transport transport_;
   SaveDialog dialog_;
+  WhyPane why_;
   std::vector<Term> offered_;
   std::uint64_t typed_match_ = 0;
   std::array<std::size_t, 2> listed_steps_{};  ///< In the last two frames.
