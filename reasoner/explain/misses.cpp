@@ -14,8 +14,10 @@ constexpr unsigned for_a_move = 12;
 constexpr unsigned for_a_constant = 40;
 constexpr unsigned for_no_rule = 60;
 
+constexpr std::size_t most_looked_up = 3;  // A constant relation that lacks more values may have very many.
 constexpr unsigned most_lookahead = 12;
 // A step asks the interpreter about one literal, and takes a few microseconds.
+constexpr std::uint64_t work_in_a_step = 100;
 constexpr std::uint64_t steps_for_a_rule = 20'000;
 constexpr std::uint64_t steps_for_lookahead = 100'000;
 constexpr std::uint64_t steps_for_all_lookahead = 2'000'000;
@@ -63,8 +65,9 @@ class MissFinder::Search {
   }
 
   std::optional<std::vector<Instance>> ask(const gdl::Literal& literal, const Instance& instance) {
+    const std::uint64_t before = finder_->oracle_->work();
     std::optional<std::vector<Instance>> answers = finder_->oracle_->try_to_solve(literal, instance);
-    finder_->steps_ += answers ? 1 + (answers->size() / 4) : steps_for_a_rule / 4;
+    finder_->steps_ += 1 + ((finder_->oracle_->work() - before) / work_in_a_step);
     if (finder_->steps_ > finder_->step_limit_) throw OutOfSteps();
     return answers;
   }
@@ -92,10 +95,11 @@ class MissFinder::Search {
       gdl::for_each_variable(literal->atom.arguments, [&](const gdl::Pattern& use) {
         ++(instance.bound[use.variable] ? known : free);
       });
-      if (free == 0 || !literal->is_positive() || literal->atom.relation == gdl::keyword::does)
-        return std::tuple(0, false, free);
+      const bool is_test =
+          free == 0 || !literal->is_positive() || literal->atom.relation == gdl::keyword::does;
+      const bool is_lookup = is_constant(*literal) && known > 0 && free <= most_looked_up;
       const bool is_fluent = literal->atom.relation == gdl::keyword::truth;
-      return known > 0 ? std::tuple(1, !is_constant(*literal), free) : std::tuple(2, !is_fluent, free);
+      return std::tuple(!is_test, !is_lookup, !is_fluent, known == 0, free);
     });
   }
 

@@ -11,6 +11,7 @@ namespace {
 
 // A literal out of its rule's order may lack the arguments that make it cheap.
 constexpr std::uint64_t work_of_a_try = 2'000'000;
+constexpr std::uint64_t work_of_a_test = 50'000'000;
 constexpr std::size_t most_similar_facts = 3;
 
 /// The goal with a variable for its last leaf, if that leaves something of it.
@@ -83,9 +84,14 @@ std::vector<Instance> Oracle::solve(std::span<const gdl::Literal> literals, cons
 
 std::optional<std::vector<Instance>> Oracle::try_to_solve(const gdl::Literal& literal,
                                                           const Instance& instance) {
+  std::size_t free = 0;
+  gdl::for_each_variable(literal.atom.arguments,
+                         [&](auto& use) { free += instance.bound[use.variable] ? 0 : 1; });
+  if (costly_.contains({&literal, free})) return std::nullopt;
   try {
-    return solve({&literal, 1}, instance, work_of_a_try);
+    return solve({&literal, 1}, instance, free == 0 ? work_of_a_test : work_of_a_try);
   } catch (const Exhausted&) {
+    costly_.emplace(&literal, free);
     return std::nullopt;
   } catch (const gdl::InputError&) {
     return std::nullopt;

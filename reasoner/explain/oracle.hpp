@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "reasoner/explain/goal.hpp"
 #include "reasoner/situation.hpp"
 
@@ -20,6 +22,9 @@ class Oracle {
   /// The same for one literal, but nothing if that is much work or a computation fails.
   std::optional<std::vector<Instance>> try_to_solve(const gdl::Literal& literal, const Instance& instance);
 
+  /// Join steps so far.
+  std::uint64_t work() { return evaluator_.context().work; }
+
   /// The rules that stand for the author's, in the file's order. Those that only pass on the facts of a
   /// relation's parts are looked through.
   const std::vector<const gdl::Rule*>& rules_of(gdl::RelationId relation);
@@ -33,6 +38,7 @@ class Oracle {
   Game game_;
   Evaluator evaluator_;
   std::map<std::tuple<const gdl::Literal*, std::size_t, std::vector<gdl::VariableId>>, Procedure> prepared_;
+  std::set<std::pair<const gdl::Literal*, std::size_t>> costly_;  ///< With so many variables left free.
   std::map<gdl::RelationId, std::vector<const gdl::Rule*>> rules_;
 };
 
