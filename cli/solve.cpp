@@ -66,8 +66,7 @@ class SolveWatcher {
     if (std::exchange(has_looked_, true)) return advice_;
     if (const std::optional<std::string> counter = games::find_multiplying_counter(*engine_)) {
       advice_ = fmt::format(
-          "`{0}` counts the moves, which multiplies the positions; `--ignore {0}` solves the game without it",
-          *counter);
+          "`{0}` counts the moves, which multiplies the positions; `--ignore {0}` leaves it out", *counter);
     }
     return advice_;
   }

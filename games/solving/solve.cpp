@@ -51,8 +51,9 @@ Solution solve(const Engine& engine, const SolveOptions& options) {
                           .message = fmt::format("solving this game passes the memory limit of {:.3g} GB",
                                                  static_cast<double>(options.memory) / 1e9)};
     if (!latest.is_counting) {
-      error.notes = {{fmt::format("it has exactly {} positions, but its value needs more memory than their count",
-                                  fmt::group_digits(latest.positions))}};
+      error.notes = {
+          {fmt::format("it has exactly {} positions, but its value needs more memory than their count",
+                       fmt::group_digits(latest.positions))}};
     } else if (latest.moves > 0) {
       error.notes = {{fmt::format("it has at least {} positions within {} moves of the start",
                                   fmt::group_digits(latest.positions), latest.moves + 1)}};

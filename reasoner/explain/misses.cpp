@@ -45,6 +45,8 @@ class MissFinder::Search {
     if (literal == nullptr) return finish(instance);
     Truth& truth = truths_[literal - body_.data()];
     const std::vector<Instance> answers = ask(*literal, instance).value_or(std::vector<Instance>());
+    // It waits for more values.
+    if (answers.empty() && finder_->oracle_->is_costly(*literal, instance)) return extend(instance, least);
     truth = Truth::holds;
     for (const Instance& answer : answers) extend(answer, least);
     const bool has_other_values = literal->is_positive() && literal->input_count == 0 &&
@@ -81,7 +83,7 @@ class MissFinder::Search {
     }
     std::vector<const gdl::Literal*> open;
     for (std::size_t i = 0; i < body_.size(); ++i) {
-      bool is_open = truths_[i] == Truth::unknown;
+      bool is_open = truths_[i] == Truth::unknown && !finder_->oracle_->is_costly(body_[i], instance);
       gdl::for_each_variable(body_[i].atom.arguments, [&](const gdl::Pattern& use) {
         is_open &= instance.bound[use.variable] || !lost[use.variable];
       });

@@ -14,6 +14,13 @@ constexpr std::uint64_t work_of_a_try = 2'000'000;
 constexpr std::uint64_t work_of_a_test = 50'000'000;
 constexpr std::size_t most_similar_facts = 3;
 
+std::size_t free_variables(const gdl::Literal& literal, const Instance& instance) {
+  std::size_t free = 0;
+  gdl::for_each_variable(literal.atom.arguments,
+                         [&](auto& use) { free += instance.bound[use.variable] ? 0 : 1; });
+  return free;
+}
+
 /// The goal with a variable for its last leaf, if that leaves something of it.
 std::optional<Goal> without_last_leaf(Goal goal) {
   std::size_t unused = 0;
@@ -84,10 +91,8 @@ std::vector<Instance> Oracle::solve(std::span<const gdl::Literal> literals, cons
 
 std::optional<std::vector<Instance>> Oracle::try_to_solve(const gdl::Literal& literal,
                                                           const Instance& instance) {
-  std::size_t free = 0;
-  gdl::for_each_variable(literal.atom.arguments,
-                         [&](auto& use) { free += instance.bound[use.variable] ? 0 : 1; });
-  if (costly_.contains({&literal, free})) return std::nullopt;
+  if (is_costly(literal, instance)) return std::nullopt;
+  const std::size_t free = free_variables(literal, instance);
   try {
     return solve({&literal, 1}, instance, free == 0 ? work_of_a_test : work_of_a_try);
   } catch (const Exhausted&) {
@@ -96,6 +101,10 @@ std::optional<std::vector<Instance>> Oracle::try_to_solve(const gdl::Literal& li
   } catch (const gdl::InputError&) {
     return std::nullopt;
   }
+}
+
+bool Oracle::is_costly(const gdl::Literal& literal, const Instance& instance) const {
+  return !costly_.empty() && costly_.contains({&literal, free_variables(literal, instance)});
 }
 
 const std::vector<const gdl::Rule*>& Oracle::rules_of(gdl::RelationId relation) {

@@ -22,6 +22,9 @@ class Oracle {
   /// The same for one literal, but nothing if that is much work or a computation fails.
   std::optional<std::vector<Instance>> try_to_solve(const gdl::Literal& literal, const Instance& instance);
 
+  /// Whether a try of the literal with as many free variables has been given up for its work.
+  [[nodiscard]] bool is_costly(const gdl::Literal& literal, const Instance& instance) const;
+
   /// Join steps so far.
   std::uint64_t work() { return evaluator_.context().work; }
 
