@@ -10,7 +10,7 @@
 namespace ruletick::bench {
 namespace {
 
-using reasoner::Word;
+using reasoner::BitWord;
 
 constexpr std::size_t batch_steps = 200;
 
@@ -46,9 +46,9 @@ struct Environments {
 
   reasoner::BatchMachine* machine;
   reasoner::RandomWords random{1, 0};
-  std::vector<Word> start;
-  std::vector<Word> states;
-  std::vector<Word> legal;
+  std::vector<BitWord> start;
+  std::vector<BitWord> states;
+  std::vector<BitWord> legal;
   std::vector<std::uint8_t> terminal;
   std::vector<int> goals;
   std::vector<reasoner::MoveId> moves;

@@ -13,16 +13,16 @@ namespace ruletick::testing {
 namespace {
 
 using reasoner::BatchMachine;
-using reasoner::Word;
+using reasoner::BitWord;
 
-std::vector<Word> random_bit_rows(reasoner::RandomWords& random, std::size_t count, std::size_t bits,
-                                  std::size_t flips) {
-  std::vector<Word> row(reasoner::words_for(bits));
-  std::vector<Word> rows;
+std::vector<BitWord> random_bit_rows(reasoner::RandomWords& random, std::size_t count, std::size_t bits,
+                                     std::size_t flips) {
+  std::vector<BitWord> row(reasoner::words_for(bits));
+  std::vector<BitWord> rows;
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t flip = 0; flip < (i == 0 ? bits : flips) && bits > 0; ++flip) {
       const std::size_t bit = random.below(bits);
-      row[bit / 64] ^= Word{1} << (bit % 64);
+      row[bit / 64] ^= BitWord{1} << (bit % 64);
     }
     rows.insert(rows.end(), row.begin(), row.end());
   }
@@ -30,7 +30,7 @@ std::vector<Word> random_bit_rows(reasoner::RandomWords& random, std::size_t cou
 }
 
 /// Bit by bit.
-std::vector<reasoner::Lanes> planes_of_rows(std::span<const Word> rows, std::size_t bits) {
+std::vector<reasoner::Lanes> planes_of_rows(std::span<const BitWord> rows, std::size_t bits) {
   std::vector<reasoner::Lanes> planes(bits);
   const std::size_t width = reasoner::words_for(bits);
   for (std::size_t lane = 0; lane * width < rows.size(); ++lane)
@@ -43,11 +43,11 @@ TEST(BitRows, TransposeBothWays) {
   reasoner::RandomWords random(1, 0);
   for (const std::size_t bits : {0, 1, 63, 64, 65, 200}) {
     for (const std::size_t count : {0, 1, 64, 129, 511, 512}) {
-      const std::vector<Word> rows = random_bit_rows(random, count, bits, bits);
+      const std::vector<BitWord> rows = random_bit_rows(random, count, bits, bits);
       std::vector<reasoner::Lanes> planes(bits, ~reasoner::Lanes{});
       reasoner::to_planes(rows, planes);
       EXPECT_TRUE(planes == planes_of_rows(rows, bits)) << count << " rows of " << bits;
-      std::vector<Word> back(rows.size(), ~Word{0});
+      std::vector<BitWord> back(rows.size(), ~BitWord{0});
       reasoner::to_rows(planes, back);
       EXPECT_EQ(back, rows);
     }
@@ -62,8 +62,8 @@ TEST(BitRows, SpreadRowsThatDifferLittleOrMuch) {
       std::vector<std::uint16_t> starts;
       for (std::size_t lane = 0; lane < reasoner::lane_count; lane += 1 + random.below(longest_run))
         starts.push_back(static_cast<std::uint16_t>(lane));
-      const std::vector<Word> rows = random_bit_rows(random, starts.size(), bits, flips);
-      std::vector<Word> repeated;
+      const std::vector<BitWord> rows = random_bit_rows(random, starts.size(), bits, flips);
+      std::vector<BitWord> repeated;
       for (std::size_t lane = 0; lane < reasoner::lane_count; ++lane) {
         const auto row = rows.begin() + (3 * (std::ranges::upper_bound(starts, lane) - starts.begin() - 1));
         repeated.insert(repeated.end(), row, row + 3);
@@ -82,7 +82,7 @@ TEST(BitRows, CountInEachLane) {
     for (reasoner::Lanes& plane : planes) plane.set(77);
     std::vector<reasoner::Lanes> digits(std::bit_width(bits));
     reasoner::count_in_lanes(planes, digits);
-    std::vector<Word> counts(reasoner::lane_count);
+    std::vector<BitWord> counts(reasoner::lane_count);
     reasoner::to_rows(digits, counts);
     for (std::size_t lane = 0; lane < counts.size(); ++lane)
       ASSERT_EQ(counts[lane],
@@ -152,9 +152,9 @@ class BatchCheck {
   BatchMachine machine_;
   reasoner::Interpreter interpreter_;
   reasoner::RandomWords random_{4, 0};
-  std::vector<Word> states_;
+  std::vector<BitWord> states_;
   std::vector<games::State> expected_;
-  std::vector<Word> legal_;
+  std::vector<BitWord> legal_;
   std::vector<std::uint8_t> terminal_;
   std::vector<int> goals_;
   std::vector<reasoner::MoveId> moves_;
@@ -197,9 +197,9 @@ TEST(BatchMachine, RejectsBadMovesAndWritesNothing) {
   constexpr reasoner::MoveId wait{2};
   const auto complaint = [&](const char* fluent, reasoner::MoveId first,
                              reasoner::MoveId second) -> std::string {
-    std::vector<Word> states = machine.start(600);
+    std::vector<BitWord> states = machine.start(600);
     states.back() = pack(machine.ground(), std::array{term(game, fluent)}).front();
-    const std::vector<Word> before = states;
+    const std::vector<BitWord> before = states;
     std::vector<reasoner::MoveId> moves;
     for (int i = 0; i < 599; ++i) moves.insert(moves.end(), {go, wait});
     moves.insert(moves.end(), {first, second});

@@ -15,10 +15,10 @@ namespace ruletick::games {
 namespace {
 
 using reasoner::Batch;
+using reasoner::BitWord;
 using reasoner::Expander;
 using reasoner::lane_count;
 using reasoner::Lanes;
-using reasoner::Word;
 
 // The tree's top is expanded until it has enough states, which the threads then share in so many parts. Lanes
 // need more, so that the batch that waits at each depth is a small share of the work.
@@ -131,9 +131,9 @@ class LaneWalker {
 
   /// Calls `visit(rows, open)` with each batch of the states, once `roots_` has observed it.
   template <class Visit>
-  void observe(std::span<const Word> states, const Visit& visit) {
+  void observe(std::span<const BitWord> states, const Visit& visit) {
     for (std::size_t first = 0; first < states.size(); first += lane_count * width_) {
-      const std::span<const Word> rows =
+      const std::span<const BitWord> rows =
           states.subspan(first, std::min(lane_count * width_, states.size() - first));
       reasoner::to_planes(rows, roots_.state());
       visit(rows, open_lanes(roots_, Lanes::first(rows.size() / width_)));
@@ -141,26 +141,26 @@ class LaneWalker {
   }
 
   /// Replaces the states by their successors and counts those, unless they would fill more than `most` words.
-  bool widen(std::vector<Word>& states, std::size_t depth, std::size_t most) {
+  bool widen(std::vector<BitWord>& states, std::size_t depth, std::size_t most) {
     double width = 0;
     observe(states,
             [&](auto /*rows*/, const Lanes& open) { width += static_cast<double>(joint_moves(open)); });
     if (width * static_cast<double>(width_) > static_cast<double>(most)) return false;
-    std::vector<Word> successors;
+    std::vector<BitWord> successors;
     Expander expander(*kernels_, [&](const Expander::Brood& brood) {
       successors.resize(successors.size() + (brood.size * width_));
       reasoner::to_rows(brood.batch->next(), std::span(successors).last(brood.size * width_));
     });
     observe(states,
-            [&](std::span<const Word> rows, const Lanes& open) { expander.expand(rows, roots_, open); });
+            [&](std::span<const BitWord> rows, const Lanes& open) { expander.expand(rows, roots_, open); });
     expander.flush();
     counts.add(depth, successors.size() / width_);
     states = std::move(successors);
     return true;
   }
 
-  void walk(std::span<const Word> states, std::size_t depth) {
-    observe(states, [&](std::span<const Word> rows, const Lanes& open) {
+  void walk(std::span<const BitWord> states, std::size_t depth) {
+    observe(states, [&](std::span<const BitWord> rows, const Lanes& open) {
       counts.add(depth, joint_moves(open));
       if (!counts.is_last(depth)) level_at(depth + 1).expander.expand(rows, roots_, open);
     });
@@ -177,7 +177,7 @@ class LaneWalker {
  private:
   struct Level {
     Expander expander;  ///< Makes this depth's states.
-    std::vector<Word> rows;
+    std::vector<BitWord> rows;
   };
 
   /// Observes the batch, and counts its moves.
@@ -197,7 +197,7 @@ class LaneWalker {
     if (!levels_[depth]) {
       levels_[depth] = std::make_unique<Level>(
           Level{Expander(*kernels_, [this, depth](const Expander::Brood& brood) { receive(brood, depth); }),
-                std::vector<Word>(lane_count * width_)});
+                std::vector<BitWord>(lane_count * width_)});
     }
     return *levels_[depth];
   }
@@ -215,7 +215,7 @@ class LaneWalker {
       });
       return;
     }
-    const std::span<Word> rows = std::span(levels_[depth]->rows).first(brood.size * width_);
+    const std::span<BitWord> rows = std::span(levels_[depth]->rows).first(brood.size * width_);
     reasoner::to_rows(batch.state(), rows);
     level_at(depth + 1).expander.expand(rows, batch, open);
   }
@@ -272,14 +272,14 @@ std::vector<std::uint64_t> perft_by_states(const Engine& engine, std::size_t dep
 
 std::vector<std::uint64_t> perft_by_lanes(const Engine& engine, std::size_t depth, const Progress& progress) {
   LaneWalker top(engine, depth);
-  std::vector<Word> frontier = reasoner::pack(engine.compiled_game()->ground, engine.game().start);
+  std::vector<BitWord> frontier = reasoner::pack(engine.compiled_game()->ground, engine.game().start);
   const std::size_t width = frontier.size();
   std::size_t reached = 0;
   // The states of the last two depths are the most, and need never be rows.
   while (reached + 3 < depth && frontier.size() < least_rows * width &&
          top.widen(frontier, reached, most_words))
     ++reached;
-  walk_in_parallel<LaneWalker, Word>(engine, frontier, width, reached, top.counts, progress);
+  walk_in_parallel<LaneWalker, BitWord>(engine, frontier, width, reached, top.counts, progress);
   return top.counts.nodes();
 }
 

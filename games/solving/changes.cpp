@@ -13,7 +13,7 @@ constexpr std::size_t most_tests = 23;
 // A change that has a branch of the trie to itself gets only so many more tests.
 constexpr std::size_t most_own_tests = 4;
 
-std::uint64_t hash_of_change(const Word* key, auto words) {
+std::uint64_t hash_of_change(const BitWord* key, auto words) {
   return hash_words(key + 1, words, *key * 0xFF51AFD7ED558CCDU);
 }
 
@@ -70,31 +70,31 @@ std::vector<TestPath> sorted_paths(const Changes& changes) {
 Changes::Changes(std::size_t width, MemoryBudget& budget)
     : width_(width), budget_(&budget), slots_(least_slots) {}
 
-Word* Changes::record_for(const Word* key, auto words) {
+BitWord* Changes::record_for(const BitWord* key, auto words) {
   const std::size_t last = slots_.size() - 1;
   for (std::size_t slot = hash_of_change(key, words) & last; slots_[slot] != 0; slot = (slot + 1) & last) {
-    Word* found = &records_[(slots_[slot] - 1) * (1 + (3 * words))];
+    BitWord* found = &records_[(slots_[slot] - 1) * (1 + (3 * words))];
     if (*found == *key && equal_words(found + 1, key + 1, words)) return found;
   }
   return add(key);
 }
 
-Word* Changes::add(const Word* key) {
+BitWord* Changes::add(const BitWord* key) {
   std::size_t first_unlisted = size();
   if ((size() + 1) * slots_per_change > slots_.size()) {
     const std::size_t slots = 2 * slots_.size();
     const std::size_t words = slots / slots_per_change * stride();
-    share_ = {*budget_, (slots * sizeof(std::uint32_t)) + (words * sizeof(Word))};
+    share_ = {*budget_, (slots * sizeof(std::uint32_t)) + (words * sizeof(BitWord))};
     records_.reserve(words);
     slots_.assign(slots, 0);
     first_unlisted = 0;
   }
   records_.insert(records_.end(), key, key + 1 + width_);
-  records_.insert(records_.end(), width_, ~Word{0});
+  records_.insert(records_.end(), width_, ~BitWord{0});
   records_.insert(records_.end(), width_, 0);
   const std::size_t last = slots_.size() - 1;
   for (std::size_t i = first_unlisted; i < size(); ++i) {
-    const Word* listed = &records_[i * stride()];
+    const BitWord* listed = &records_[i * stride()];
     std::size_t slot = hash_of_change(listed, width_) & last;
     while (slots_[slot] != 0) slot = (slot + 1) & last;
     slots_[slot] = i + 1;
@@ -102,19 +102,19 @@ Word* Changes::add(const Word* key) {
   return &records_[records_.size() - stride()];
 }
 
-void Changes::learn(const reasoner::Expander::Brood& brood, std::span<const Word> successors) {
-  std::vector<Word> buffer(1 + width_);
-  Word* key = buffer.data();
+void Changes::learn(const reasoner::Expander::Brood& brood, std::span<const BitWord> successors) {
+  std::vector<BitWord> buffer(1 + width_);
+  BitWord* key = buffer.data();
   const auto& first_moves = brood.moves->front();
   const auto& last_moves = brood.moves->back();
   with_width(width_, [&](auto words) {
     for (std::size_t parent = 0, lane = 0; parent < brood.starts.size(); ++parent) {
       const std::size_t end = parent + 1 < brood.starts.size() ? brood.starts[parent + 1] : brood.size;
       for (; lane < end; ++lane) {
-        const Word* successor = &successors[lane * words];
+        const BitWord* successor = &successors[lane * words];
         key[0] = index(first_moves[lane]) | (index(last_moves[lane]) << move_bits);
         xor_words(&brood.parents[parent * words], successor, words, key + 1);
-        Word* seen = record_for(key, words) + 1 + words;
+        BitWord* seen = record_for(key, words) + 1 + words;
         for (std::size_t i = 0; i < words; ++i) {
           // Nearly always nothing is new, and a store would hold up the next lookups.
           if ((seen[i] & ~successor[i]) != 0) seen[i] &= successor[i];
@@ -128,7 +128,7 @@ void Changes::learn(const reasoner::Expander::Brood& brood, std::span<const Word
 void Changes::take(Changes& other) {
   if (size() < other.size()) std::swap(*this, other);
   for (const ChangeId change : first_ids<ChangeId>(other.size())) {
-    Word* seen = record_for(other.record(change), width_) + 1 + width_;
+    BitWord* seen = record_for(other.record(change), width_) + 1 + width_;
     for (std::size_t i = 0; i < width_; ++i) {
       seen[i] &= other.always(change)[i];
       seen[width_ + i] |= other.ever(change)[i];

@@ -20,19 +20,19 @@ class Changes {
   [[nodiscard]] std::size_t size() const { return records_.size() / stride(); }
 
   /// `successors` are the brood's rows.
-  void learn(const reasoner::Expander::Brood& brood, std::span<const Word> successors);
+  void learn(const reasoner::Expander::Brood& brood, std::span<const BitWord> successors);
   /// Leaves the other empty.
   void take(Changes& other);
 
   [[nodiscard]] reasoner::MoveId move(ChangeId change, reasoner::RoleId role) const {
     return static_cast<reasoner::MoveId>(*record(change) >> (move_bits * index(role)));
   }
-  [[nodiscard]] std::span<const Word> flips(ChangeId change) const { return {record(change) + 1, width_}; }
+  [[nodiscard]] std::span<const BitWord> flips(ChangeId change) const { return {record(change) + 1, width_}; }
   /// The fluents that held after it every time, and those that ever did.
-  [[nodiscard]] std::span<const Word> always(ChangeId change) const {
+  [[nodiscard]] std::span<const BitWord> always(ChangeId change) const {
     return {record(change) + 1 + width_, width_};
   }
-  [[nodiscard]] std::span<const Word> ever(ChangeId change) const {
+  [[nodiscard]] std::span<const BitWord> ever(ChangeId change) const {
     return {record(change) + 1 + (2 * width_), width_};
   }
 
@@ -41,14 +41,14 @@ class Changes {
 
   /// A record is a key, which is the moves and `flips`, then `always` and `ever`.
   [[nodiscard]] std::size_t stride() const { return 1 + (3 * width_); }
-  [[nodiscard]] const Word* record(ChangeId change) const { return &records_[index(change) * stride()]; }
-  Word* record_for(const Word* key, auto words);
-  Word* add(const Word* key);
+  [[nodiscard]] const BitWord* record(ChangeId change) const { return &records_[index(change) * stride()]; }
+  BitWord* record_for(const BitWord* key, auto words);
+  BitWord* add(const BitWord* key);
 
   std::size_t width_;
   MemoryBudget* budget_;
   MemoryBudget::Share share_;
-  std::vector<Word> records_;
+  std::vector<BitWord> records_;
   std::vector<std::uint32_t> slots_;  ///< A table with linear probing, of each record's number plus one.
 };
 

@@ -14,9 +14,9 @@ namespace {
 
 /// The least of some positions, so that threads do not change which is shown.
 struct Witness {
-  std::vector<Word> row;
+  std::vector<BitWord> row;
 
-  void offer(std::span<const Word> other) {
+  void offer(std::span<const BitWord> other) {
     if (!other.empty() && (row.empty() || std::ranges::lexicographical_compare(other, row)))
       row.assign(other.begin(), other.end());
   }
@@ -41,7 +41,7 @@ class Explorer {
   Explorer& operator=(const Explorer&) = delete;
   ~Explorer() = default;
 
-  void visit(std::span<const Word> rows) {
+  void visit(std::span<const BitWord> rows) {
     reasoner::to_planes(rows, batch_.state());
     batch_.observe();
     const reasoner::Lanes live = reasoner::Lanes::first(rows.size() / width_);
@@ -64,7 +64,7 @@ class Explorer {
   Witness simultaneous;
 
  private:
-  void check_moves(std::span<const Word> rows, const reasoner::Lanes& open) {
+  void check_moves(std::span<const BitWord> rows, const reasoner::Lanes& open) {
     counts_.count(batch_);
     reasoner::Lanes stuck;
     reasoner::Lanes all_choose = open;
@@ -77,14 +77,14 @@ class Explorer {
     all_choose.for_each([&](std::size_t lane) { simultaneous.offer(rows.subspan(lane * width_, width_)); });
   }
 
-  void note_endings(std::span<const Word> rows, const reasoner::Lanes& lanes) {
+  void note_endings(std::span<const BitWord> rows, const reasoner::Lanes& lanes) {
     const std::size_t roles = ground_->goals.size();
     batch_.score();
     reasoner::read_goals(*ground_, batch_, goals_);
     terminal += count(lanes);
     Outcome outcome(roles);
     lanes.for_each([&](std::size_t lane) {
-      const std::span<const Word> row = rows.subspan(lane * width_, width_);
+      const std::span<const BitWord> row = rows.subspan(lane * width_, width_);
       std::copy_n(&goals_[lane * roles], roles, outcome.begin());
       if (std::ranges::count(outcome, reasoner::no_goal) != 0) {
         ill_formed.offer(row);
@@ -95,7 +95,7 @@ class Explorer {
   }
 
   void receive(const reasoner::Expander::Brood& brood) {
-    const std::span<Word> rows = std::span(successors_).first(brood.size * width_);
+    const std::span<BitWord> rows = std::span(successors_).first(brood.size * width_);
     reasoner::to_rows(brood.batch->next(), rows);
     if (!space_->refusal) changes.learn(brood, rows);
     inserter.add(rows);
@@ -108,7 +108,7 @@ class Explorer {
   reasoner::Batch batch_;
   reasoner::MoveCounts counts_;
   reasoner::Expander expander_;
-  std::vector<Word> successors_;
+  std::vector<BitWord> successors_;
   std::vector<int> goals_;
 };
 
@@ -180,7 +180,7 @@ void explore(const Engine& engine, StateSpace& space, MemoryBudget& budget,
   RowList frontier(space.positions.width(), budget);
   frontier.add(space.positions.start());
   for (;; ++space.depth) {
-    frontier.consume([&](std::span<const Word> rows) {
+    frontier.consume([&](std::span<const BitWord> rows) {
       explorers.local().visit(rows);
       progress();
     });

@@ -19,13 +19,13 @@ template <class Width>
 struct Slots {
   static constexpr bool by_lines = !std::is_integral_v<Width>;
 
-  Word* keys;
+  BitWord* keys;
   std::size_t capacity;
   Width width;
 
-  [[nodiscard]] Word* key(std::size_t slot) const { return keys + (slot * width); }
+  [[nodiscard]] BitWord* key(std::size_t slot) const { return keys + (slot * width); }
   [[nodiscard]] bool is_empty(std::size_t slot) const {
-    return std::all_of(key(slot), key(slot + 1), [](Word word) { return word == 0; });
+    return std::all_of(key(slot), key(slot + 1), [](BitWord word) { return word == 0; });
   }
 
   [[nodiscard]] std::size_t home(std::uint64_t hash) const {
@@ -39,7 +39,7 @@ struct Slots {
   }
 
   /// Moves `slot` from the key's home to where it is, or else to where it belongs.
-  bool seek(const Word* wanted, std::size_t& slot) const {
+  bool seek(const BitWord* wanted, std::size_t& slot) const {
     for (;; slot = slot == capacity ? 0 : slot) {
       if constexpr (by_lines) {
         if (seek_in_line(*wanted, slot)) return true;
@@ -53,7 +53,7 @@ struct Slots {
     }
   }
 
-  bool seek_in_line(Word wanted, std::size_t& slot) const {
+  bool seek_in_line(BitWord wanted, std::size_t& slot) const {
     unsigned matches = 0;
     for (std::size_t i = words_in_a_line; i-- > 0;) matches += matches + (keys[slot + i] == wanted ? 1 : 0);
     if (matches != 0) slot += std::countr_zero(matches);
@@ -61,7 +61,7 @@ struct Slots {
   }
 
   /// Whether it is new.
-  bool insert(const Word* wanted, std::uint64_t hash) const {
+  bool insert(const BitWord* wanted, std::uint64_t hash) const {
     std::size_t slot = home(hash);
     if (seek(wanted, slot)) return false;
     for (std::size_t i = 0; i < width; ++i) key(slot)[i] = wanted[i];
@@ -71,12 +71,12 @@ struct Slots {
 
 template <class Width>
 Slots<Width> slots_of(const Pages& keys, std::size_t capacity, Width width) {
-  return {keys.as<Word>(), capacity, width};
+  return {keys.as<BitWord>(), capacity, width};
 }
 
 }  // namespace
 
-PositionSet::PositionSet(std::vector<Word> start, MemoryBudget& budget)
+PositionSet::PositionSet(std::vector<BitWord> start, MemoryBudget& budget)
     : start_(std::move(start)),
       budget_(&budget),
       shards_(std::clamp(std::bit_ceil(shards_per_thread * tbb::this_task_arena::max_concurrency()),
@@ -87,7 +87,7 @@ PositionSet::PositionSet(std::vector<Word> start, MemoryBudget& budget)
 void PositionSet::grow(Shard& shard, std::size_t size) {
   const std::size_t capacity =
       static_cast<std::size_t>(static_cast<double>(size) / emptiest) / words_in_a_line * words_in_a_line;
-  Pages keys(*budget_, capacity * width() * sizeof(Word));
+  Pages keys(*budget_, capacity * width() * sizeof(BitWord));
   with_width(width(), [&](auto words) {
     const auto before = slots_of(shard.keys, shard.capacity, words);
     const auto after = slots_of(keys, capacity, words);
@@ -103,18 +103,18 @@ void PositionSet::add_marks() {
   for (Shard& shard : shards_) shard.marks = Pages(*budget_, shard.capacity * sizeof(Mark));
 }
 
-void PositionSet::find(std::span<const Word> rows, std::span<Mark*> marks) const {
+void PositionSet::find(std::span<const BitWord> rows, std::span<Mark*> marks) const {
   struct Probe {
     const Shard* shard;
     std::size_t slot;
   };
   constexpr std::size_t ring = 16;
   std::array<Probe, ring> probes{};
-  std::vector<Word> keys(ring * width());
+  std::vector<BitWord> keys(ring * width());
   with_width(width(), [&](auto words) {
     for (std::size_t i = 0; i < marks.size() + ring; ++i) {
       auto& [shard, slot] = probes[i % ring];
-      Word* key = &keys[(i % ring) * words];
+      BitWord* key = &keys[(i % ring) * words];
       if (i >= ring) {
         const bool found = slots_of(shard->keys, shard->capacity, words).seek(key, slot);
         marks[i - ring] = found ? shard->marks.as<Mark>() + slot : nullptr;
@@ -138,9 +138,9 @@ PositionSet::Inserter::Inserter(PositionSet& set)
       waiting_(set.shards_.size()),
       row_(set.width()) {}
 
-void PositionSet::Inserter::add(std::span<const Word> rows) {
+void PositionSet::Inserter::add(std::span<const BitWord> rows) {
   with_width(set_->width(), [&](auto words) {
-    const Word* start = set_->start_.data();
+    const BitWord* start = set_->start_.data();
     // Two loops, so that no store waits for a hash.
     shards_.resize(rows.size() / words);
     for (std::size_t i = 0; i < shards_.size(); ++i) {
@@ -165,7 +165,7 @@ void PositionSet::Inserter::insert_run(std::size_t shard) {
   const std::size_t count = std::exchange(waiting_[shard], 0);
   Shard& target = set_->shards_[shard];
   with_width(set_->width(), [&](auto words) {
-    Word* keys = &keys_[shard * run_length * words];
+    BitWord* keys = &keys_[shard * run_length * words];
     std::uint64_t* hashes = hashes_.data();
     for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_words(keys + (i * words), words);
 
@@ -177,7 +177,7 @@ void PositionSet::Inserter::insert_run(std::size_t shard) {
     for (std::size_t i = 0; i < count + prefetch_distance; ++i) {
       if (i < count) slots.prefetch(slots.home(hashes[i]));
       if (i < prefetch_distance) continue;
-      const Word* key = keys + ((i - prefetch_distance) * words);
+      const BitWord* key = keys + ((i - prefetch_distance) * words);
       if (slots.insert(key, hashes[i - prefetch_distance]))
         xor_words(key, set_->start_.data(), words, keys + (added++ * words));
     }

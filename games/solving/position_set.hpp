@@ -22,7 +22,7 @@ class PositionSet {
    public:
     explicit Inserter(PositionSet& set);
 
-    void add(std::span<const Word> rows);
+    void add(std::span<const BitWord> rows);
     void flush();
 
     RowList fresh;  ///< The states that were new to the set.
@@ -31,23 +31,23 @@ class PositionSet {
     void insert_run(std::size_t shard);
 
     PositionSet* set_;
-    std::vector<Word> keys_;  ///< Room for a run of each shard.
+    std::vector<BitWord> keys_;  ///< Room for a run of each shard.
     std::vector<std::uint64_t> hashes_;
     std::vector<std::uint32_t> waiting_;
     std::vector<std::uint16_t> shards_;  ///< Of the rows being added.
-    std::vector<Word> row_;
+    std::vector<BitWord> row_;
   };
 
-  PositionSet(std::vector<Word> start, MemoryBudget& budget);
+  PositionSet(std::vector<BitWord> start, MemoryBudget& budget);
 
-  [[nodiscard]] std::span<const Word> start() const { return start_; }
+  [[nodiscard]] std::span<const BitWord> start() const { return start_; }
   [[nodiscard]] std::size_t width() const { return start_.size(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
   /// Gives each state a mark of zero. Nothing may be added afterwards.
   void add_marks();
   /// The mark of each row, or null for a state that is not in the set.
-  void find(std::span<const Word> rows, std::span<Mark*> marks) const;
+  void find(std::span<const BitWord> rows, std::span<Mark*> marks) const;
 
  private:
   struct alignas(64) Shard {
@@ -61,7 +61,7 @@ class PositionSet {
   [[nodiscard]] std::size_t shard_of(std::uint64_t hash) const { return hash & (shards_.size() - 1); }
   void grow(Shard& shard, std::size_t size);
 
-  std::vector<Word> start_;
+  std::vector<BitWord> start_;
   MemoryBudget* budget_;
   std::vector<Shard> shards_;
   std::atomic<std::uint64_t> size_ = 1;

@@ -23,7 +23,7 @@ Retreat::Retreat(const Engine& engine, const StateSpace& space, const ChangeInde
       successors_(reasoner::lane_count * width_),
       needed_(reasoner::lane_count) {}
 
-void Retreat::go_back_from(std::span<const Word> rows) {
+void Retreat::go_back_from(std::span<const BitWord> rows) {
   reasoner::to_planes(rows, planes_);
   index_->match(planes_, reasoner::Lanes::first(rows.size() / width_),
                 [&](ChangeId change, const reasoner::Lanes& lanes) { undo(change, rows, lanes); });
@@ -34,15 +34,15 @@ void Retreat::finish_round() {
   confirm();
 }
 
-void Retreat::undo(ChangeId change, std::span<const Word> rows, const reasoner::Lanes& lanes) {
-  const Word* flips = space_->changes.flips(change).data();
-  const Word* always = space_->changes.always(change).data();
-  const Word* ever = space_->changes.ever(change).data();
+void Retreat::undo(ChangeId change, std::span<const BitWord> rows, const reasoner::Lanes& lanes) {
+  const BitWord* flips = space_->changes.flips(change).data();
+  const BitWord* always = space_->changes.always(change).data();
+  const BitWord* ever = space_->changes.ever(change).data();
   with_width(width_, [&](auto words) {
     std::size_t size = guessed_.size;
     lanes.for_each([&](std::size_t lane) {
-      const Word* row = &rows[lane * words];
-      Word misfit = 0;
+      const BitWord* row = &rows[lane * words];
+      BitWord misfit = 0;
       for (std::size_t i = 0; i < words; ++i) misfit |= (always[i] & ~row[i]) | (row[i] & ~ever[i]);
       xor_words(row, flips, words, &guessed_.rows[size * words]);
       guessed_.changes[size] = change;
@@ -101,8 +101,8 @@ void Retreat::confirm() {
   }
   with_width(width_, [&](auto words) {
     legal.for_each([&](std::size_t lane) {
-      const Word* row = &found_.rows[lane * words];
-      Word* flipped = &successors_[lane * words];
+      const BitWord* row = &found_.rows[lane * words];
+      BitWord* flipped = &successors_[lane * words];
       xor_words(row, flipped, words, flipped);
       if (equal_words(flipped, space_->changes.flips(found_.changes[lane]).data(), words) &&
           settles(*found_.marks[lane], needed_[lane]))

@@ -26,7 +26,7 @@ class Retreat {
   Retreat(const Engine& engine, const StateSpace& space, const ChangeIndex& index, const Round& round,
           MemoryBudget& budget);
 
-  void go_back_from(std::span<const Word> rows);
+  void go_back_from(std::span<const BitWord> rows);
   void finish_round();
 
   RowList newly_settled;
@@ -38,13 +38,13 @@ class Retreat {
     Edges(std::size_t capacity, std::size_t width)
         : rows(capacity * width), changes(capacity), marks(capacity) {}
 
-    std::vector<Word> rows;
+    std::vector<BitWord> rows;
     std::vector<ChangeId> changes;
     std::vector<PositionSet::Mark*> marks;
     std::size_t size = 0;
   };
 
-  void undo(ChangeId change, std::span<const Word> rows, const reasoner::Lanes& lanes);
+  void undo(ChangeId change, std::span<const BitWord> rows, const reasoner::Lanes& lanes);
   void look_up_guesses();
   void confirm();
   /// Runs the found edges. Returns the lanes whose moves are legal.
@@ -62,8 +62,8 @@ class Retreat {
   std::vector<reasoner::Lanes> planes_;
   Edges guessed_;
   Edges found_;  ///< Among the positions, and not settled.
-  std::vector<Word> successors_;
-  std::vector<Word> needed_;
+  std::vector<BitWord> successors_;
+  std::vector<BitWord> needed_;
 };
 
 }  // namespace ruletick::games

@@ -97,10 +97,10 @@ class Retrograde {
     round_ = {settled + static_cast<PositionSet::Mark>(verdicts_.size()), pursuit.resisting};
     verdicts_.push_back(pursuit.verdict);
     if (starts) {
-      pursuit.targets.back()->second.consume([&](std::span<const Word> rows) { settle_endings(rows); });
+      pursuit.targets.back()->second.consume([&](std::span<const BitWord> rows) { settle_endings(rows); });
       pursuit.targets.pop_back();
     } else {
-      pursuit.frontier.consume([&](std::span<const Word> rows) {
+      pursuit.frontier.consume([&](std::span<const BitWord> rows) {
         retreats_.local().go_back_from(rows);
         (*progress_)(pursuit.verdict.distance);
       });
@@ -112,7 +112,7 @@ class Retrograde {
     }
   }
 
-  void settle_endings(std::span<const Word> rows) {
+  void settle_endings(std::span<const BitWord> rows) {
     const std::size_t width = space_->positions.width();
     std::vector<PositionSet::Mark*> marks(rows.size() / width);
     space_->positions.find(rows, marks);
@@ -123,7 +123,7 @@ class Retrograde {
     }
   }
 
-  [[nodiscard]] std::optional<Verdict> verdict_of(std::span<const Word> row) const {
+  [[nodiscard]] std::optional<Verdict> verdict_of(std::span<const BitWord> row) const {
     PositionSet::Mark* mark = nullptr;
     space_->positions.find(row, {&mark, 1});
     return *mark < settled ? std::nullopt : std::optional(verdicts_[*mark - settled]);
@@ -131,18 +131,19 @@ class Retrograde {
 
   struct Successor {
     JointMove moves;
-    std::vector<Word> row;
+    std::vector<BitWord> row;
   };
 
   /// In the order of their moves.
-  [[nodiscard]] std::vector<Successor> successors(std::span<const Word> row, reasoner::Batch& batch) const {
+  [[nodiscard]] std::vector<Successor> successors(std::span<const BitWord> row,
+                                                  reasoner::Batch& batch) const {
     std::vector<Successor> result;
     const reasoner::GroundGame& ground = engine_->compiled_game()->ground;
     reasoner::Expander expander(*engine_->step_kernels(), [&](const reasoner::Expander::Brood& brood) {
-      std::vector<Word> rows(brood.size * row.size());
+      std::vector<BitWord> rows(brood.size * row.size());
       reasoner::to_rows(brood.batch->next(), rows);
       for (std::size_t lane = 0; lane < brood.size; ++lane) {
-        const std::span<const Word> own = std::span(rows).subspan(lane * row.size(), row.size());
+        const std::span<const BitWord> own = std::span(rows).subspan(lane * row.size(), row.size());
         Successor& successor = result.emplace_back(Successor{.row = {own.begin(), own.end()}});
         for (const auto& moves : *brood.moves) successor.moves.push_back(ground.moves[moves[lane]].term);
       }
@@ -159,9 +160,9 @@ class Retrograde {
   [[nodiscard]] std::vector<JointMove> best_line() const {
     std::vector<JointMove> line;
     reasoner::Batch batch(*engine_->step_kernels());
-    std::vector<Word> row(space_->positions.start().begin(), space_->positions.start().end());
+    std::vector<BitWord> row(space_->positions.start().begin(), space_->positions.start().end());
     std::optional<Verdict> wanted = verdict_of(row);
-    std::set<std::vector<Word>> seen;
+    std::set<std::vector<BitWord>> seen;
     while (wanted ? wanted->distance-- > 0 : seen.insert(row).second && line.size() < max_endless_line) {
       std::vector<Successor> options = successors(row, batch);
       std::erase_if(options, [&](const Successor& option) { return verdict_of(option.row) != wanted; });

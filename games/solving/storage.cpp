@@ -40,9 +40,9 @@ Pages::Pages(MemoryBudget& budget, std::size_t bytes) {
 
 void Pages::Unmap::operator()(void* pages) const { munmap(pages, bytes); }
 
-void RowList::add(std::span<const Word> row) {
+void RowList::add(std::span<const BitWord> row) {
   if (chunks_.empty() || chunks_.back().rows.size() == rows_in_a_chunk * width_) {
-    chunks_.push_back({.share = {*budget_, rows_in_a_chunk * width_ * sizeof(Word)}});
+    chunks_.push_back({.share = {*budget_, rows_in_a_chunk * width_ * sizeof(BitWord)}});
     chunks_.back().rows.reserve(rows_in_a_chunk * width_);
   }
   std::ranges::copy(row, std::back_inserter(chunks_.back().rows));
@@ -55,10 +55,10 @@ void RowList::take(RowList& other) {
   size_ += std::exchange(other.size_, 0);
 }
 
-void RowList::consume(const std::function<void(std::span<const Word>)>& visit) {
+void RowList::consume(const std::function<void(std::span<const BitWord>)>& visit) {
   tbb::parallel_for(std::size_t{0}, chunks_.size(), [&](std::size_t i) {
     const Chunk chunk = std::move(chunks_[i]);
-    for (std::span<const Word> rest = chunk.rows; !rest.empty();) {
+    for (std::span<const BitWord> rest = chunk.rows; !rest.empty();) {
       const std::size_t size = std::min(rest.size(), reasoner::lane_count * width_);
       visit(rest.first(size));
       rest = rest.subspan(size);

@@ -10,7 +10,7 @@
 
 namespace ruletick::games {
 
-using reasoner::Word;
+using reasoner::BitWord;
 
 /// The memory that this process can expect to get: the machine's, or its control group's if that is less.
 std::uint64_t usable_memory();
@@ -72,16 +72,16 @@ class RowList {
   RowList(std::size_t width, MemoryBudget& budget) : width_(width), budget_(&budget) {}
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  void add(std::span<const Word> row);
+  void add(std::span<const BitWord> row);
   /// Leaves the other empty.
   void take(RowList& other);
   /// Calls `visit` on all threads with at most 512 rows at a time, and frees them as it goes.
-  void consume(const std::function<void(std::span<const Word>)>& visit);
+  void consume(const std::function<void(std::span<const BitWord>)>& visit);
 
  private:
   struct Chunk {
     MemoryBudget::Share share;
-    std::vector<Word> rows;
+    std::vector<BitWord> rows;
   };
 
   std::size_t width_;
@@ -101,7 +101,7 @@ void with_width(std::size_t width, const Run& run) {
 }
 
 /// All bits of the result are good.
-inline std::uint64_t hash_words(const Word* words, auto count, std::uint64_t hash = 0) {
+inline std::uint64_t hash_words(const BitWord* words, auto count, std::uint64_t hash = 0) {
   for (std::size_t i = 0; i < count; ++i) {
     hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15U;
     hash ^= hash >> 32U;
@@ -110,13 +110,13 @@ inline std::uint64_t hash_words(const Word* words, auto count, std::uint64_t has
   return hash ^ (hash >> 32U);
 }
 
-inline bool equal_words(const Word* a, const Word* b, auto count) {
-  Word difference = 0;
+inline bool equal_words(const BitWord* a, const BitWord* b, auto count) {
+  BitWord difference = 0;
   for (std::size_t i = 0; i < count; ++i) difference |= a[i] ^ b[i];
   return difference == 0;
 }
 
-inline void xor_words(const Word* a, const Word* b, auto count, Word* result) {
+inline void xor_words(const BitWord* a, const BitWord* b, auto count, BitWord* result) {
   for (std::size_t i = 0; i < count; ++i) result[i] = a[i] ^ b[i];
 }
 

@@ -19,15 +19,15 @@ void require_size(const char* name, std::size_t size, std::size_t states, std::s
 BatchMachine::BatchMachine(const Game& game, const StepKernels& kernels)
     : game_(&game), ground_(&kernels.ground()), ranges_(move_ranges(*ground_)), batch_(kernels) {}
 
-std::vector<Word> BatchMachine::start(std::size_t count) const {
-  const std::vector<Word> row = pack(*ground_, game_->start);
-  std::vector<Word> rows;
+std::vector<BitWord> BatchMachine::start(std::size_t count) const {
+  const std::vector<BitWord> row = pack(*ground_, game_->start);
+  std::vector<BitWord> rows;
   rows.reserve(count * row.size());
   for (std::size_t i = 0; i < count; ++i) rows.insert(rows.end(), row.begin(), row.end());
   return rows;
 }
 
-std::size_t BatchMachine::count_states(std::span<const Word> states, const Observations& results) const {
+std::size_t BatchMachine::count_states(std::span<const BitWord> states, const Observations& results) const {
   if (states.size() % state_words() != 0) {
     throw std::invalid_argument(
         fmt::format("`states` has {} words, but each state has {}", states.size(), state_words()));
@@ -39,7 +39,7 @@ std::size_t BatchMachine::count_states(std::span<const Word> states, const Obser
   return count;
 }
 
-void BatchMachine::observe(std::span<const Word> states, const Observations& results) {
+void BatchMachine::observe(std::span<const BitWord> states, const Observations& results) {
   const std::size_t count = count_states(states, results);
   for (std::size_t first = 0; first < count; first += lane_count) {
     const Part part{first, std::min(lane_count, count - first)};
@@ -48,8 +48,8 @@ void BatchMachine::observe(std::span<const Word> states, const Observations& res
   }
 }
 
-void BatchMachine::advance(std::span<const Word> states, std::span<const MoveId> moves, std::span<Word> next,
-                           const Observations& results) {
+void BatchMachine::advance(std::span<const BitWord> states, std::span<const MoveId> moves,
+                           std::span<BitWord> next, const Observations& results) {
   const std::size_t count = count_states(states, results);
   require_size("moves", moves.size(), count, roles());
   require_size("next", next.size(), count, state_words());
@@ -123,7 +123,7 @@ void BatchMachine::step(std::span<const MoveId> moves) {
 void BatchMachine::report(Part part, const Observations& results) {
   if (!results.legal.empty() || !results.terminal.empty()) batch_.observe();
   if (!results.legal.empty()) {
-    const std::span<Word> rows = part.of(results.legal, move_words());
+    const std::span<BitWord> rows = part.of(results.legal, move_words());
     to_rows(batch_.legal(), rows);
     (batch_.terminal() & part.lanes()).for_each([&](std::size_t lane) {
       std::ranges::fill(rows.subspan(lane * move_words(), move_words()), 0);

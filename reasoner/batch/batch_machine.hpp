@@ -23,7 +23,7 @@ struct IllegalMove : std::invalid_argument {
 
 /// Where to write what holds in each state of a batch. What is left empty is not computed.
 struct Observations {
-  std::span<Word> legal;  ///< A row with a bit for each MoveId. A terminal state has no legal move.
+  std::span<BitWord> legal;  ///< A row with a bit for each MoveId. A terminal state has no legal move.
   std::span<std::uint8_t> terminal;  ///< 0 or 1.
   std::span<int> goals;              ///< For each role its value, or `no_goal`.
 };
@@ -45,12 +45,12 @@ class BatchMachine {
   [[nodiscard]] MoveRange moves_of(RoleId role) const { return ranges_[role]; }
 
   /// So many copies of the game's start.
-  [[nodiscard]] std::vector<Word> start(std::size_t count) const;
+  [[nodiscard]] std::vector<BitWord> start(std::size_t count) const;
 
-  void observe(std::span<const Word> states, const Observations& results);
+  void observe(std::span<const BitWord> states, const Observations& results);
   /// Makes a move for each role in each state, and observes the successors. `next` may be `states` itself.
   /// Throws IllegalMove, and has then written nothing.
-  void advance(std::span<const Word> states, std::span<const MoveId> moves, std::span<Word> next,
+  void advance(std::span<const BitWord> states, std::span<const MoveId> moves, std::span<BitWord> next,
                const Observations& results = {});
 
  private:
@@ -67,7 +67,7 @@ class BatchMachine {
     }
   };
 
-  [[nodiscard]] std::size_t count_states(std::span<const Word> states, const Observations& results) const;
+  [[nodiscard]] std::size_t count_states(std::span<const BitWord> states, const Observations& results) const;
   void check_moves(Part part, std::span<const MoveId> moves);
   [[noreturn]] void reject(std::size_t state, RoleId role, MoveId move);
   void step(std::span<const MoveId> moves);

@@ -13,15 +13,15 @@ namespace ruletick::reasoner::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<Word, word_count>;
+using Tag = hn::CappedTag<BitWord, word_count>;
 using Vector = hn::Vec<Tag>;
 
 /// Eight squares of 64 by 64 bits, side by side: word w of entry i is row i of square w. Unlike a Lanes, it
 /// is not cleared when it is made.
 struct alignas(Lanes) Squares {
-  std::array<std::array<Word, word_count>, word_bits> entries;
+  std::array<std::array<BitWord, word_count>, word_bits> entries;
 
-  Word& of_lane(std::size_t lane) { return entries[lane % word_bits][lane / word_bits]; }
+  BitWord& of_lane(std::size_t lane) { return entries[lane % word_bits][lane / word_bits]; }
 };
 
 // Flipping a bit where a row differs from the one before beats transposing up to about so many flips.
@@ -30,7 +30,7 @@ constexpr std::size_t most_flips = 400;
 /// Swaps the upper `Shift` bits of each group in `a` with the lower ones in `b`.
 template <int Shift>
 HWY_INLINE void exchange(Vector& a, Vector& b) {
-  constexpr Word lower = ~Word{0} / ((Word{1} << Shift) + 1);
+  constexpr BitWord lower = ~BitWord{0} / ((BitWord{1} << Shift) + 1);
   const Vector difference = hn::And(hn::Xor(hn::ShiftRight<Shift>(a), b), hn::Set(Tag(), lower));
   a = hn::Xor(a, hn::ShiftLeft<Shift>(difference));
   b = hn::Xor(b, difference);
@@ -89,7 +89,7 @@ std::span<Plane> planes_of_word(std::span<Plane> planes, std::size_t word) {
   return planes.subspan(word * word_bits, std::min(word_bits, planes.size() - (word * word_bits)));
 }
 
-void rows_to_planes(std::span<const Word> rows, std::span<Lanes> planes) {
+void rows_to_planes(std::span<const BitWord> rows, std::span<Lanes> planes) {
   const std::size_t width = words_for(planes.size());
   const std::size_t count = rows.size() / width;
   Squares squares;
@@ -100,7 +100,7 @@ void rows_to_planes(std::span<const Word> rows, std::span<Lanes> planes) {
   }
 }
 
-void planes_to_rows(std::span<const Lanes> planes, std::span<Word> rows) {
+void planes_to_rows(std::span<const Lanes> planes, std::span<BitWord> rows) {
   if (planes.empty()) std::ranges::fill(rows, 0);
   const std::size_t width = words_for(planes.size());
   const std::size_t count = rows.size() / width;
@@ -113,10 +113,10 @@ void planes_to_rows(std::span<const Lanes> planes, std::span<Word> rows) {
 
 /// One word of each row, at a stride.
 struct Column {
-  const Word* first;
+  const BitWord* first;
   std::size_t stride;
 
-  Word operator[](std::size_t row) const { return first[row * stride]; }
+  BitWord operator[](std::size_t row) const { return first[row * stride]; }
 };
 
 /// Neighbours in a game tree differ in few fluents. Each difference flips a plane from that lane on.
@@ -126,22 +126,23 @@ void spread_by_flips(Column column, std::span<const std::uint16_t> starts, std::
     for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag))
       hn::Store(hn::Set(tag, 0 - ((column[0] >> bit) & 1U)), tag, &planes[bit].words[at]);
   }
-  Word flipped = 0;
+  BitWord flipped = 0;
   for (std::size_t row = 1; row < starts.size(); ++row) {
-    const Word difference = column[row] ^ column[row - 1];
+    const BitWord difference = column[row] ^ column[row - 1];
     flipped |= difference;
-    const Word onward = ~Word{0} << (starts[row] % word_bits);
+    const BitWord onward = ~BitWord{0} << (starts[row] % word_bits);
     for_each_bit({&difference, 1},
                  [&](std::size_t bit) { planes[bit].words[starts[row] / word_bits] ^= onward; });
   }
   for_each_bit({&flipped, 1}, [&](std::size_t bit) {
-    const Word first = 0 - ((column[0] >> bit) & 1U);
-    Word carry = 0;
-    for (Word& word : planes[bit].words) carry = 0 - (((word ^= carry) ^ first) >> (word_bits - 1));
+    const BitWord first = 0 - ((column[0] >> bit) & 1U);
+    BitWord carry = 0;
+    for (BitWord& word : planes[bit].words) carry = 0 - (((word ^= carry) ^ first) >> (word_bits - 1));
   });
 }
 
-void spread_rows(std::span<const Word> rows, std::span<const std::uint16_t> starts, std::span<Lanes> planes) {
+void spread_rows(std::span<const BitWord> rows, std::span<const std::uint16_t> starts,
+                 std::span<Lanes> planes) {
   const std::size_t width = words_for(planes.size());
   std::array<std::uint16_t, lane_count> row_of_lane;
   bool rows_are_known = false;
@@ -233,15 +234,15 @@ HWY_EXPORT(spread_rows);
 HWY_EXPORT(count_planes);
 HWY_EXPORT(take_first_planes);
 
-void to_planes(std::span<const Word> rows, std::span<Lanes> planes) {
+void to_planes(std::span<const BitWord> rows, std::span<Lanes> planes) {
   HWY_DYNAMIC_DISPATCH(rows_to_planes)(rows, planes);
 }
 
-void to_rows(std::span<const Lanes> planes, std::span<Word> rows) {
+void to_rows(std::span<const Lanes> planes, std::span<BitWord> rows) {
   HWY_DYNAMIC_DISPATCH(planes_to_rows)(planes, rows);
 }
 
-void spread_to_planes(std::span<const Word> rows, std::span<const std::uint16_t> starts,
+void spread_to_planes(std::span<const BitWord> rows, std::span<const std::uint16_t> starts,
                       std::span<Lanes> planes) {
   HWY_DYNAMIC_DISPATCH(spread_rows)(rows, starts, planes);
 }

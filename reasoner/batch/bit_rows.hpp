@@ -11,7 +11,7 @@ namespace ruletick::reasoner {
 // words, with bit i at `row[i / 64] >> (i % 64)`. Kernels want *planes*: one Lanes for each bit, with a row
 // in each lane.
 
-using Word = std::uint64_t;
+using BitWord = std::uint64_t;
 inline constexpr std::size_t word_bits = Lanes::word_bits;
 
 /// A row has at least one word, so that a number of words says how many rows they are.
@@ -19,29 +19,29 @@ constexpr std::size_t words_for(std::size_t bits) {
   return bits == 0 ? 1 : (bits + word_bits - 1) / word_bits;
 }
 
-inline bool test_bit(std::span<const Word> row, std::size_t bit) {
+inline bool test_bit(std::span<const BitWord> row, std::size_t bit) {
   return ((row[bit / word_bits] >> (bit % word_bits)) & 1U) != 0;
 }
-inline void set_bit(std::span<Word> row, std::size_t bit) {
-  row[bit / word_bits] |= Word{1} << (bit % word_bits);
+inline void set_bit(std::span<BitWord> row, std::size_t bit) {
+  row[bit / word_bits] |= BitWord{1} << (bit % word_bits);
 }
 
 /// Calls `visit` with each bit that is set, in order.
 template <class Visit>
-void for_each_bit(std::span<const Word> row, const Visit& visit) {
+void for_each_bit(std::span<const BitWord> row, const Visit& visit) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    for (Word rest = row[i]; rest != 0; rest &= rest - 1) visit((i * word_bits) + std::countr_zero(rest));
+    for (BitWord rest = row[i]; rest != 0; rest &= rest - 1) visit((i * word_bits) + std::countr_zero(rest));
   }
 }
 
 /// Transposes up to 512 rows of `planes.size()` bits. The lanes after them are cleared.
-void to_planes(std::span<const Word> rows, std::span<Lanes> planes);
+void to_planes(std::span<const BitWord> rows, std::span<Lanes> planes);
 /// Transposes as many of the first lanes as `rows` has room for.
-void to_rows(std::span<const Lanes> planes, std::span<Word> rows);
+void to_rows(std::span<const Lanes> planes, std::span<BitWord> rows);
 
 /// Puts row i into the lanes from `starts[i]` up to the next row's start, and the last row into all the rest.
 /// The starts ascend from 0.
-void spread_to_planes(std::span<const Word> rows, std::span<const std::uint16_t> starts,
+void spread_to_planes(std::span<const BitWord> rows, std::span<const std::uint16_t> starts,
                       std::span<Lanes> planes);
 
 /// Counts in each lane the planes that are set. `digits`, least significant first, must be able to hold that.

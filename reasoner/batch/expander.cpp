@@ -13,7 +13,7 @@ Expander::Expander(const StepKernels& kernels, Receiver receiver)
   options_.reserve(moves_.size());
   for (const MoveRange& range : move_ranges(kernels.ground())) {
     options_.push_back({.range = range,
-                        .rows = std::vector<Word>(lane_count * words_for(range.size)),
+                        .rows = std::vector<BitWord>(lane_count * words_for(range.size)),
                         .moves = std::vector<MoveId>(range.size)});
   }
 }
@@ -26,7 +26,7 @@ void Expander::Options::list(std::size_t lane) {
   count = end - moves.data();
 }
 
-void Expander::expand(std::span<const Word> states, Batch& observed, const Lanes& open) {
+void Expander::expand(std::span<const BitWord> states, Batch& observed, const Lanes& open) {
   if (!open.any()) return;
   for (Options& options : options_) {
     to_rows(options.range.of(observed.legal()),
@@ -39,7 +39,7 @@ void Expander::expand(std::span<const Word> states, Batch& observed, const Lanes
 }
 
 /// The role with the most moves varies from lane to lane, and the others turn like an odometer.
-void Expander::add_successors(std::span<const Word> state) {
+void Expander::add_successors(std::span<const BitWord> state) {
   RoleId varying{};
   for (const RoleId role : options_.ids()) {
     if (options_[role].count == 0) return;
@@ -58,7 +58,7 @@ void Expander::add_successors(std::span<const Word> state) {
   }
 }
 
-void Expander::add_lanes(std::span<const Word> state, RoleId varying) {
+void Expander::add_lanes(std::span<const BitWord> state, RoleId varying) {
   const std::span<Lanes> made = batch_.moves();
   std::span<const MoveId> rest(options_[varying].moves.data(), options_[varying].count);
   while (!rest.empty()) {
@@ -73,10 +73,10 @@ void Expander::add_lanes(std::span<const Word> state, RoleId varying) {
     for (const RoleId role : options_.ids()) {
       if (role == varying) continue;
       const MoveId move = options_[role].moves[options_[role].chosen];
-      made[index(move)].words[word] |= (~Word{0} >> (word_bits - size)) << (first % word_bits);
+      made[index(move)].words[word] |= (~BitWord{0} >> (word_bits - size)) << (first % word_bits);
       std::fill_n(&moves_[role][first], size, move);
     }
-    Word bit = Word{1} << (first % word_bits);
+    BitWord bit = BitWord{1} << (first % word_bits);
     MoveId* noted = &moves_[varying][first];
     for (const MoveId move : rest.first(size)) {
       made[index(move)].words[word] |= bit;

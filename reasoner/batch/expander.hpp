@@ -15,7 +15,7 @@ class Expander {
   struct Brood {
     Batch* batch;  ///< The receiver may use it for anything.
     std::size_t size;
-    std::span<const Word> parents;          ///< A row each.
+    std::span<const BitWord> parents;       ///< A row each.
     std::span<const std::uint16_t> starts;  ///< Each parent's first lane.
     const PerRole<std::array<MoveId, lane_count>>* moves;
   };
@@ -24,7 +24,7 @@ class Expander {
   Expander(const StepKernels& kernels, Receiver receiver);
 
   /// `observed` has been observed with these `states` in its first lanes. Expands those that are `open`.
-  void expand(std::span<const Word> states, Batch& observed, const Lanes& open);
+  void expand(std::span<const BitWord> states, Batch& observed, const Lanes& open);
   /// Runs the lanes that are waiting.
   void flush();
 
@@ -32,7 +32,7 @@ class Expander {
   /// One role's legal moves.
   struct Options {
     MoveRange range;
-    std::vector<Word> rows;     ///< For each lane of the parents.
+    std::vector<BitWord> rows;  ///< For each lane of the parents.
     std::vector<MoveId> moves;  ///< Of one parent: the first `count`.
     std::size_t count = 0;
     std::size_t chosen = 0;
@@ -40,8 +40,8 @@ class Expander {
     void list(std::size_t lane);
   };
 
-  void add_successors(std::span<const Word> state);
-  void add_lanes(std::span<const Word> state, RoleId varying);
+  void add_successors(std::span<const BitWord> state);
+  void add_lanes(std::span<const BitWord> state, RoleId varying);
 
   Batch batch_;
   Receiver receiver_;
@@ -51,7 +51,7 @@ class Expander {
   std::size_t filled_ = 0;
   std::size_t parent_count_ = 0;
   bool parent_is_listed_ = false;
-  std::vector<Word> parents_;
+  std::vector<BitWord> parents_;
   std::array<std::uint16_t, lane_count> starts_{};
   PerRole<std::array<MoveId, lane_count>> moves_;
 };

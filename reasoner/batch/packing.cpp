@@ -5,8 +5,8 @@
 
 namespace ruletick::reasoner {
 
-std::vector<Word> pack(const GroundGame& ground, std::span<const Term> state) {
-  std::vector<Word> row(words_for(ground.fluents.size()));
+std::vector<BitWord> pack(const GroundGame& ground, std::span<const Term> state) {
+  std::vector<BitWord> row(words_for(ground.fluents.size()));
   for (const Term term : state) {
     const auto fluent = std::ranges::lower_bound(ground.fluents, term, {}, &GroundGame::Fluent::term);
     if (fluent == ground.fluents.end() || fluent->term != term)
@@ -16,7 +16,7 @@ std::vector<Word> pack(const GroundGame& ground, std::span<const Term> state) {
   return row;
 }
 
-State unpack(const GroundGame& ground, std::span<const Word> row) {
+State unpack(const GroundGame& ground, std::span<const BitWord> row) {
   State state;
   for (const FluentId fluent : ground.fluents.ids()) {
     if (test_bit(row, index(fluent))) state.push_back(ground.fluents[fluent].term);

@@ -10,8 +10,8 @@ namespace ruletick::reasoner {
 
 /// A packed state is a row with a bit for each FluentId. Throws std::invalid_argument for a fluent that the
 /// ground game lacks, which play cannot reach.
-std::vector<Word> pack(const GroundGame& ground, std::span<const Term> state);
-State unpack(const GroundGame& ground, std::span<const Word> row);
+std::vector<BitWord> pack(const GroundGame& ground, std::span<const Term> state);
+State unpack(const GroundGame& ground, std::span<const BitWord> row);
 
 /// One role's moves, whose numbers are consecutive.
 struct MoveRange {
