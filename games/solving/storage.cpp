@@ -23,7 +23,7 @@ std::uint64_t usable_memory() {
 }
 
 MemoryBudget::Share::Share(MemoryBudget& budget, std::size_t bytes) : budget_(&budget, Release{bytes}) {
-  if ((budget.used_ += bytes) > budget.limit_) throw Exhausted();
+  if (budget.used_.fetch_add(bytes) + bytes > budget.limit_) throw Exhausted();
 }
 
 Pages::Pages(MemoryBudget& budget, std::size_t bytes) {

@@ -16,8 +16,11 @@ class ProductSum {
   void add(const Lanes& lanes, std::size_t role, std::size_t place, std::uint64_t number,
            std::optional<std::uint64_t> product) {
     if (!lanes.any()) return;
-    if (role == digits_->size()) return finish(lanes, product);
-    if (role == index(summed_)) return add(lanes, role + 1, 0, 0, product);
+    if (role == index(summed_)) ++role;
+    if (role == digits_->size()) {
+      finish(lanes, product);
+      return;
+    }
     const std::vector<Lanes>& digits = (*digits_)[static_cast<RoleId>(role)];
     if (place < digits.size()) {
       add(lanes & ~digits[place], role, place + 1, number, product);

@@ -42,11 +42,16 @@ class MissFinder::Search {
   void extend(const Instance& instance, unsigned least) {
     if (is_hopeless(least)) return;
     const gdl::Literal* literal = next_literal(instance);
-    if (literal == nullptr) return finish(instance);
+    if (literal == nullptr) {
+      finish(instance);
+      return;
+    }
     Truth& truth = truths_[literal - body_.data()];
     const std::vector<Instance> answers = ask(*literal, instance).value_or(std::vector<Instance>());
-    // It waits for more values.
-    if (answers.empty() && finder_->oracle_->is_costly(*literal, instance)) return extend(instance, least);
+    if (answers.empty() && finder_->oracle_->is_costly(*literal, instance)) {
+      extend(instance, least);  // It waits for more values.
+      return;
+    }
     truth = Truth::holds;
     for (const Instance& answer : answers) extend(answer, least);
     const bool has_other_values = literal->is_positive() && literal->input_count == 0 &&

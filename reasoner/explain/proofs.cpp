@@ -3,6 +3,19 @@
 #include <deque>
 
 namespace ruletick::reasoner {
+namespace {
+
+std::vector<Goal> recursive_premises(const Instance& instance, const gdl::Program& program) {
+  std::vector<Goal> premises;
+  const gdl::StratumId stratum = program.relations[instance.rule->head.relation].stratum;
+  for (const gdl::Literal& literal : instance.rule->body) {
+    if (literal.is_positive() && program.relations[literal.atom.relation].stratum == stratum)
+      premises.push_back(Goal::of(literal.atom, instance, *program.terms));
+  }
+  return premises;
+}
+
+}  // namespace
 
 std::vector<Instance> Proofs::instances(const Goal& fact, bool wants_all) {
   std::vector<Instance> result;
@@ -37,7 +50,6 @@ void Proofs::prove_recursively(const Goal& fact) {
     Instance instance;
     std::size_t unproved = 0;
   };
-  const auto& relations = oracle_->program().relations;
   std::deque<Candidate> candidates;
   std::map<Key, std::vector<Candidate*>> waiting{{fact.key(), {}}};
   const auto prove = [&](Candidate& first) {
@@ -51,12 +63,7 @@ void Proofs::prove_recursively(const Goal& fact) {
   for (std::deque open{fact}; !open.empty() && !chosen_.contains(fact.key()); open.pop_front()) {
     for (Instance& instance : instances(open.front(), true)) {
       Candidate& candidate = candidates.emplace_back(Candidate{open.front().key(), std::move(instance)});
-      const gdl::Rule& rule = *candidate.instance.rule;
-      for (const gdl::Literal& literal : rule.body) {
-        if (!literal.is_positive() ||
-            relations[literal.atom.relation].stratum != relations[rule.head.relation].stratum)
-          continue;
-        Goal premise = Goal::of(literal.atom, candidate.instance, oracle_->terms());
+      for (Goal& premise : recursive_premises(candidate.instance, oracle_->program())) {
         if (chosen_.contains(premise.key())) continue;
         const auto [entry, is_new] = waiting.try_emplace(premise.key());
         entry->second.push_back(&candidate);

@@ -42,8 +42,8 @@ bool show_reason(std::size_t id, const Inquiry::Row& row) {
   ImGui::SameLine(left, 0);
   label(reason.is_rule ? "" : reasoner::verdict(reason.truth), colour);
   ImGui::SameLine(left + indent, 0);
-  label(line.statement,
-        reason.is_rule ? theme::muted : (reason.truth == Truth::holds ? theme::text : colour));
+  const Colour ink = reason.truth == Truth::holds ? theme::text : colour;
+  label(line.statement, reason.is_rule ? theme::muted : ink);
   ImGui::SameLine(0, em(1));
   label(line.comment, theme::muted);
   return is_clicked;
@@ -71,7 +71,13 @@ void WhyPane::show(Rect& stage, const MatchPlayer& player) {
   const double top = std::round(stage.high.y - (share_of_the_stage * stage.size().y));
   region("why", {{stage.low.x, top}, stage.high}, [&] {
     show_header();
-    show_rows();
+    if (!inquiry_.problem().empty()) {
+      label(inquiry_.problem(), failing, Font::code);
+    } else if (inquiry_.rows().empty()) {
+      label("Type a fact, such as terminal or (legal ?role ?move), and press Enter.", theme::muted);
+    } else {
+      show_rows();
+    }
   });
   stage.high.y = top;
 }
@@ -90,9 +96,6 @@ void WhyPane::show_header() {
 }
 
 void WhyPane::show_rows() {
-  if (!inquiry_.problem().empty()) return label(inquiry_.problem(), failing, Font::code);
-  if (inquiry_.rows().empty())
-    return label("Type a fact, such as terminal or (legal ?role ?move), and press Enter.", theme::muted);
   std::optional<std::size_t> clicked;
   const auto row = [&](std::size_t i) {
     if (show_reason(i, inquiry_.rows()[i])) clicked = i;
