@@ -11,6 +11,8 @@ ruletick_layer(cli
   perft.cpp
   play.cpp
   progress_bar.cpp
+  query.cpp
+  query_output.cpp
   recorders.cpp
   replay.cpp
   run.cpp

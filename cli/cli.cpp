@@ -12,6 +12,8 @@
 #include "cli/fuzzy_commands.hpp"
 #include "cli/solve.hpp"
 #include "cli/why.hpp"
+#include "cli/query.hpp"
+#include "cli/situation_options.hpp"
 #include "games/match/perft.hpp"
 #include "games/match/random_play.hpp"
 #include "gdl/diagnostic.hpp"
@@ -95,6 +97,7 @@ class CommandLine {
     add_run();
     add_eval();
     add_convert();
+    add_query();
 
     CLI::App* inspect = add("inspect", "Say which path each rule takes, and why not a faster one", inspect_);
     add_simulation(*inspect, inspect_.simulation);
@@ -277,6 +280,25 @@ class CommandLine {
     add_parameters(*convert, convert_.parameters);
   }
 
+  void add_query() {
+    CLI::App* query = add("query", "Answer a pattern in a game, a simulation or plain Datalog", query_);
+    query->add_option("FILE", query_.game.file, "The rule file")->required();
+    query->add_option("PATTERN", query_.pattern, "Literals in KIF, such as '(legal ?role ?move)'")
+        ->required();
+    query->add_option("--state", query_.game.state, "Start from these fluents, written in KIF")
+        ->type_name("FILE");
+    add_parameters(*query, query_.game.parameters);
+    add_situation(*query, query_.situation);
+    query->add_option("--ticks", query_.ticks, "Ask after so many ticks of a simulation")
+        ->transform(whole_number(0, most_ticks))
+        ->excludes("--trace");
+    query->add_option("--seed", query_.seed, "For rules that draw random numbers; 0 by default")
+        ->transform(whole_number(0, ~std::uint64_t{0}))
+        ->excludes("--trace");
+    query->add_flag("--count", query_.count, "Print only the number of answers");
+    query->add_flag("--json", query_.game.json, "Print the answers as JSON");
+  }
+
   static void add_simulation(CLI::App& command, SimulationOptions& options) {
     command.add_option("FILE", options.file, "A rule file, or a pattern")->required();
     add_parameters(command, options.parameters);
@@ -353,6 +375,7 @@ class CommandLine {
   RunCommand run_;
   EvalCommand eval_;
   ConvertCommand convert_;
+  QueryCommand query_;
   InspectCommand inspect_;
   int threads_ = most_threads;
   std::function<Status(const Console&)> chosen_;

@@ -30,6 +30,7 @@ ruletick_layer(gdl
   parser.cpp
   printer.cpp
   program.cpp
+  query.cpp
   source.cpp
   stratification.cpp
   term.cpp

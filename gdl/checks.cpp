@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "gdl/extensions/emitter.hpp"
+#include "gdl/query.hpp"
 #include "gdl/stratification.hpp"
 
 namespace ruletick::gdl {
@@ -47,6 +48,7 @@ class Checker {
     }
     const std::vector<bool> needed = reachable(ignored_.size(), graph_.edges, others);
     for (const RelationId relation : ignored_.ids()) ignored_[relation] = !needed[index(relation)];
+    unrestricted_ = plain_datalog_cycles(description, graph_);
   }
 
   [[nodiscard]] const IdVector<RelationId, bool>& ignored() const { return ignored_; }
@@ -57,7 +59,7 @@ class Checker {
       check_head(clause);
       // A misplaced connective makes its variables look unbound too; one mistake gets one message.
       if (check_body(clause)) check_safety(clause);
-      check_recursion(clause);
+      if (!unrestricted_[graph_.components[index(clause.head.relation)]]) check_recursion(clause);
       if (!ignored_[clause.head.relation]) continue;
       for (Diagnostic& fault : std::span(*diagnostics_).subspan(first)) {
         fault.severity = Severity::warning;
@@ -102,6 +104,7 @@ class Checker {
   bool check_body(const Clause& clause) {
     bool understood = true;
     const RelationId head = clause.head.relation;
+    const bool may_ask_all = ignored_[head] || name(head) == query_relation_name;
     for_each_literal(clause.body, [&](const Literal& literal) {
       if (!literal.has_relation()) return;
       const Atom& atom = literal.atom;
@@ -109,10 +112,10 @@ class Checker {
         report(atom.span, "GDL has no `and`",
                "a body's literals must all hold already; inside `or` or `not`, use a helper relation");
         understood = false;
-      } else if (atom.relation == keyword::next && !is_named(head, "sees") && !ignored_[head]) {
+      } else if (atom.relation == keyword::next && !is_named(head, "sees") && !may_ask_all) {
         report(atom.span, "`next` can stand only in a rule's head, or in the body of a `sees` rule",
                "give the condition a helper relation, and use that in both rules");
-      } else if (atom.relation == keyword::init && !ignored_[head]) {
+      } else if (atom.relation == keyword::init && !may_ask_all) {
         report(atom.span, "`init` can stand only in a rule's head",
                "`(true FLUENT)` asks about the current state");
       }
@@ -240,6 +243,7 @@ class Checker {
   Dependencies graph_;
   IdVector<RelationId, bool> defined_;
   IdVector<RelationId, bool> ignored_;
+  std::vector<bool> unrestricted_;  ///< Of each cycle.
 };
 
 }  // namespace

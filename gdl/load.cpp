@@ -12,15 +12,17 @@
 #include "gdl/extensions/types.hpp"
 #include "gdl/extensions/vectors.hpp"
 #include "gdl/parser.hpp"
+#include "gdl/query.hpp"
 #include "gdl/stratification.hpp"
 
 namespace ruletick::gdl {
 namespace {
 
 void read_description(const Settings& settings, TermPool& terms, Description& description,
-                      Diagnostics& diagnostics) {
+                      Diagnostics& diagnostics, const Expression* last = nullptr) {
   const Source& source = *description.sources.front();
   std::vector<Expression> sentences = parse(source, diagnostics);
+  if (last != nullptr) sentences.push_back(*last);
   if (uses_extensions(sentences)) {
     read_with_extensions(std::move(sentences), settings, terms, description, diagnostics);
     return;
@@ -97,6 +99,28 @@ LoadResult load_program(std::shared_ptr<const Source> source, const Settings& se
     terms->intern(wrapper);  // A position's fluents may come in them.
   check_description(description, *terms, diagnostics);
   return finish_loading(std::move(description), std::move(terms), settings, std::move(diagnostics));
+}
+
+Query load_query(std::shared_ptr<const Source> source, std::shared_ptr<const Source> pattern,
+                 const Settings& settings) {
+  Query query{.pattern = std::move(pattern)};
+  const Expression rule = query_sentence(query);
+  Diagnostics diagnostics;
+  auto terms = std::make_shared<TermPool>();
+  Description description{.sources = {std::move(source)}};
+  read_description(settings, *terms, description, diagnostics, &rule);
+  for (const char* wrapper : {"init", "true"}) terms->intern(wrapper);
+  if (!diagnostics.empty()) throw InputError(std::move(diagnostics));
+
+  link_query(query, description, terms->has_numbers(), diagnostics);
+  check_clauses(description, diagnostics);
+  if (description.declarations.is_simulation) split_into_families(description, *terms, diagnostics);
+  break_negation_cycles(description, diagnostics);
+  LoadResult result =
+      finish_loading(std::move(description), std::move(terms), settings, std::move(diagnostics));
+  if (!result.program) throw InputError(std::move(result.diagnostics));
+  query.program = std::move(result.program);
+  return query;
 }
 
 Observer load_observer(std::shared_ptr<const Source> source, const Program& subject,

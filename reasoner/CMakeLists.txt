@@ -59,6 +59,7 @@ ruletick_layer(reasoner
   ground/instances.cpp
   ground/reachability.cpp
   ground/rigid_fluents.cpp
+  interpreter/answers.cpp
   interpreter/evaluator.cpp
   interpreter/interpreter.cpp
   interpreter/join.cpp

@@ -19,6 +19,7 @@ add_executable(ruletick_tests
   numerics_test.cpp
   pattern_test.cpp
   pattern_writers_test.cpp
+  query_test.cpp
   random_games_test.cpp
   random_lanes_test.cpp
   random_sims_test.cpp
