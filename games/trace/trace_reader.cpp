@@ -12,6 +12,22 @@ namespace ruletick::games {
 
 namespace dom = simdjson::dom;
 
+namespace {
+
+/// The whole line that starts so many bytes ahead, if it ends before about `limit`.
+std::optional<std::string_view> coming_line(reasoner::TraceFile& file, std::size_t at, std::size_t limit) {
+  for (std::size_t wanted = at + 1; wanted <= limit;) {
+    const std::string_view text = file.peek(wanted);
+    if (const std::size_t end = text.find('\n', at); end != std::string_view::npos)
+      return text.substr(at, end - at);
+    if (text.size() < wanted) break;
+    wanted = (2 * text.size()) - at;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 class TraceReader::Parser {
  public:
   Parser(reasoner::TraceFile& file, const Game& game) : file_(&file), game_(&game) {}
@@ -150,29 +166,22 @@ TraceReader::~TraceReader() = default;
 
 Preview TraceReader::preview() {
   constexpr std::string_view opening = R"({"match":)";
+  constexpr std::size_t enough = Rehearsal::most_trace_bytes;
   Preview result;
   bool is_within_match = false;
-  std::string_view text;
-  for (std::size_t at = 0; is_within_match || result.scripts.size() < Rehearsal::most_matches;) {
-    const std::size_t end = text.find('\n', at);
-    if (end == std::string_view::npos) {
-      // The last match is seen to its end, unless it is very long.
-      const std::size_t seen = text.size();
-      if (seen > (is_within_match ? 2 : 1) * Rehearsal::most_trace_bytes) break;
-      text = file_->peek(seen + 1 + (seen - at));
-      if (text.size() == seen) break;
-      continue;
-    }
-    const std::string_view line = text.substr(at, end - at);
-    if (!is_within_match && at > Rehearsal::most_trace_bytes) break;
-    at = end + 1;
+  // The last match is seen to its end, unless it is very long.
+  for (std::size_t at = 0;
+       is_within_match || (result.scripts.size() < Rehearsal::most_matches && at < enough);) {
+    const std::optional<std::string_view> line = coming_line(*file_, at, 2 * enough);
+    if (!line) break;
+    at += line->size() + 1;
     if (!is_within_match) {
-      if (line.find(R"("step")") == std::string_view::npos) continue;
+      if (line->find(R"("step")") == std::string_view::npos) continue;
       std::uint64_t& number = result.numbers.emplace_back();
-      if (line.starts_with(opening)) std::from_chars(line.begin() + opening.size(), line.end(), number);
+      if (line->starts_with(opening)) std::from_chars(line->begin() + opening.size(), line->end(), number);
       result.scripts.emplace_back();
     }
-    std::optional<JointMove> moves = parser_->glance_at_moves(line);
+    std::optional<JointMove> moves = parser_->glance_at_moves(*line);
     is_within_match = moves.has_value();
     if (moves) result.scripts.back().push_back(std::move(*moves));
   }
