@@ -25,6 +25,17 @@ ruletick_layer(gdl
   fuzzy/rewriter.cpp
   fuzzy/rule_base.cpp
   fuzzy/shape.cpp
+  layout.cpp
+  lint/dead_rules.cpp
+  lint/domains.cpp
+  lint/draft.cpp
+  lint/lint.cpp
+  lint/names.cpp
+  lint/portability.cpp
+  lint/spelling.cpp
+  lint/top_down.cpp
+  lint/variables.cpp
+  lint/warnings.cpp
   load.cpp
   observer.cpp
   parser.cpp
