@@ -3,6 +3,20 @@ ruletick_layer(games
   board/coordinates.cpp
   board/layout.cpp
   board/reading.cpp
+  checking/bulk_play.cpp
+  checking/clock.cpp
+  checking/comparison.cpp
+  checking/diagnosis.cpp
+  checking/dictionary.cpp
+  checking/imitation.cpp
+  checking/play_check.cpp
+  checking/refinement.cpp
+  checking/rule_probes.cpp
+  checking/state_graph.cpp
+  checking/symptoms.cpp
+  checking/walker.cpp
+  description/description.cpp
+  description/state_variables.cpp
   match/engine.cpp
   match/live_match.cpp
   match/loading.cpp
