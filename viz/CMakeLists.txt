@@ -21,6 +21,9 @@ ruletick_layer(viz
   charts/sets_chart.cpp
   charts/slice_charts.cpp
   charts/surface_chart.cpp
+  document/game_document.cpp
+  document/markdown.cpp
+  document/pdf.cpp
   live/editing.cpp
   live/file_watch.cpp
   live/history.cpp
