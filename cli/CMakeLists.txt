@@ -1,10 +1,13 @@
 ruletick_layer(cli
   check.cpp
   cli.cpp
+  compare.cpp
   controller_options.cpp
   controller_report.cpp
   convert.cpp
+  describe.cpp
   eval.cpp
+  fmt.cpp
   game_options.cpp
   inspect.cpp
   output.cpp

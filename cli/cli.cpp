@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "cli/checking_grammar.hpp"
 #include "cli/commands.hpp"
 #include "cli/fuzzy_commands.hpp"
 #include "cli/solve.hpp"
@@ -61,9 +62,7 @@ class CommandLine {
         "10000000\n  ruletick view games/tiger_dogs.kif --players human,random\n  ruletick run "
         "sims/life.kif\n  ruletick check my_game.kif");
 
-    CLI::App* check = add("check", "Report every error and warning in rule files", check_);
-    check->add_option("FILE", check_.files, "Rule files")->required();
-    check->add_flag("--json", check_.json, "Print the findings as JSON too");
+    add_checking();
 
     CLI::App* play = add("play", "Play matches between random players", play_);
     add_game(*play, play_.game, "Print the summary as JSON");
@@ -174,6 +173,20 @@ class CommandLine {
         ->allow_extra_args(false);
     command.add_option("--moves", options.moves, "What the roles do; those without a choice may be left out")
         ->type_name("MOVES");
+  }
+
+  void add_checking() {
+    CLI::App* check = add("check", "Find the faults of rule files, by reading them and by playing", check_);
+    add_options(*check, check_, whole_number);
+    add_parameters(*check, check_.parameters);
+    add_threads(*check);
+    CLI::App* compare = add("compare", "Tell whether rule files describe the same game", compare_);
+    add_options(*compare, compare_, whole_number);
+    add_threads(*compare);
+    add_options(*add("fmt", "Lay rule files out canonically", fmt_), fmt_);
+    CLI::App* describe = add("describe", "Write a game's mathematical description", describe_);
+    add_rules(*describe, describe_.game);
+    add_options(*describe, describe_, whole_number);
   }
 
   void add_view() {
@@ -366,6 +379,9 @@ class CommandLine {
 
   CLI::App app_{"Plays any game, and runs simulations, from their rules in GDL.", "ruletick"};
   CheckCommand check_;
+  CompareCommand compare_;
+  FmtCommand fmt_;
+  DescribeCommand describe_;
   PlayCommand play_{.step_limit = games::default_step_limit};
   ReplayCommand replay_;
   PerftCommand perft_;

@@ -43,13 +43,6 @@ struct LookOptions {
   std::string size;  ///< A picture's width, and perhaps its height.
 };
 
-struct CheckCommand {
-  std::vector<std::string> files;
-  bool json = false;
-
-  [[nodiscard]] Status run(const Console& console) const;
-};
-
 struct PlayCommand {
   GameOptions game;
   std::vector<std::string> players;

@@ -7,9 +7,11 @@ add_executable(ruletick_tests
   boids_test.cpp
   bundled_games_test.cpp
   bundled_sims_test.cpp
+  checking_test.cpp
   choice_test.cpp
   command_line_test.cpp
   extensions_test.cpp
+  fmt_test.cpp
   fuzzy_csv_test.cpp
   fuzzy_examples_test.cpp
   fuzzy_formats_test.cpp

@@ -1,5 +1,6 @@
 add_executable(ruletick_viz_tests
   charts_test.cpp
+  document_test.cpp
   layout_test.cpp
   live_match_test.cpp
   live_run_test.cpp
