@@ -54,9 +54,8 @@ bool Imitator::search(const State& state) {
   std::vector<Branch> mine = branches_of(*follower_, state, &wanted);
   if (is_spent() || !have_same_looks(theirs, mine)) return false;
   // Among equals, the move in the same place of the list comes first.
-  std::rotate(mine.begin(),
-              mine.begin() + (std::ranges::find(theirs, (*moves_)[step], &Branch::moves) - theirs.begin()),
-              mine.end());
+  std::ranges::rotate(
+      mine, mine.begin() + (std::ranges::find(theirs, (*moves_)[step], &Branch::moves) - theirs.begin()));
   std::erase_if(mine, [&](const Branch& branch) { return branch.look != wanted.look; });
   std::ranges::stable_sort(mine, std::greater(), &Branch::merit);
   return std::ranges::any_of(mine,

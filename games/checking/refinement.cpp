@@ -32,20 +32,28 @@ Colours recolour(const StateGraph& graph, const Colours* old) {
   return colours;
 }
 
-/// The numbers of two joint moves whose results first differ in `round`. Each leads to a colour of which the other
-/// game has too few. Nothing if the same results only come of other combinations of the roles' moves.
+/// The numbers of two joint moves whose results first differ in `round`. Each leads to a colour of which the
+/// other game has too few. Nothing if the same results only come of other combinations of the roles' moves.
 std::optional<Both<std::size_t>> differing_moves(const Both<std::span<const NodeId>>& children,
-                                                 const std::vector<Both<Colours>>& rounds, std::size_t round) {
-  const auto colour = [&](std::size_t side, std::size_t move, std::size_t when) { return rounds[when][side][children[side][move]]; };
-  const auto were_alike = [&](std::size_t a, std::size_t b) { return round == 0 || colour(0, a, round - 1) == colour(1, b, round - 1); };
+                                                 const std::vector<Both<Colours>>& rounds,
+                                                 std::size_t round) {
+  const auto colour = [&](std::size_t side, std::size_t move, std::size_t when) {
+    return rounds[when][side][children[side][move]];
+  };
+  const auto were_alike = [&](std::size_t a, std::size_t b) {
+    return round == 0 || colour(0, a, round - 1) == colour(1, b, round - 1);
+  };
   const std::size_t count = children[0].size();
   std::map<std::uint64_t, int> surplus;
   for (std::size_t move = 0; move < count; ++move) {
     ++surplus[colour(0, move, round)];
     --surplus[colour(1, move, round)];
   }
-  const auto stands_out = [&](std::size_t a, std::size_t b) { return surplus[colour(0, a, round)] > 0 && surplus[colour(1, b, round)] < 0 && were_alike(a, b); };
-  // Between two versions of one file, moves in the same place are the same move, which is the easiest to follow.
+  const auto stands_out = [&](std::size_t a, std::size_t b) {
+    return surplus[colour(0, a, round)] > 0 && surplus[colour(1, b, round)] < 0 && were_alike(a, b);
+  };
+  // Between two versions of one file, moves in the same place are the same move, which is the easiest to
+  // follow.
   for (std::size_t move = 0; move < count; ++move) {
     if (stands_out(move, move)) return Both<std::size_t>{move, move};
   }
@@ -61,7 +69,8 @@ Parting trace_back(const Both<const StateGraph*>& graphs, const std::vector<Both
   Parting parting;
   Both<NodeId> at{};
   for (std::size_t round = rounds.size() - 1; round-- > 0;) {
-    const Both<std::span<const NodeId>> children{graphs[0]->nodes()[at[0]].children, graphs[1]->nodes()[at[1]].children};
+    const Both<std::span<const NodeId>> children{graphs[0]->nodes()[at[0]].children,
+                                                 graphs[1]->nodes()[at[1]].children};
     const std::optional<Both<std::size_t>> moves = differing_moves(children, rounds, round);
     if (!moves) break;
     for (const std::size_t side : {0, 1}) {

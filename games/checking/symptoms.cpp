@@ -124,8 +124,7 @@ void Watch::arrive(Walker& walker, const State* before,
   check_declarations(walker, report);
   // A counter that goes as a match ends well is not missed.
   if (before == nullptr || (now.terminal && now.flaw == Flaw::none)) return;
-  for (std::size_t i = 0; i < counters_.size(); ++i) {
-    const Counter& counter = counters_[i];
+  for (const Counter& counter : counters_) {
     const std::optional<Term> last =
         counter.fluent_in(walker.state()) ? std::nullopt : counter.fluent_in(*before);
     if (!last || counter.rows.empty()) continue;

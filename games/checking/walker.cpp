@@ -10,6 +10,7 @@ namespace {
 // What a question costs besides its joins, in their units.
 constexpr std::uint64_t work_per_question = 40;
 constexpr std::uint64_t work_per_fluent = 2;
+constexpr std::uint64_t work_per_legal_move = 5;
 
 }  // namespace
 
@@ -42,6 +43,7 @@ const Appearance& Walker::enter(State state) {
       note(Flaw::no_move, role);
     }
   }
+  for (const std::size_t choices : appearance_.choices) overhead_ += work_per_legal_move * choices;
   if (appearance_.goals.size() != game_->roles.size()) appearance_.goals.clear();
   return appearance_;
 }

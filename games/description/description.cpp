@@ -67,7 +67,7 @@ class Survey {
   Survey(const Game& game, const checking::CheckOptions& options)
       : game_(&game),
         unit_(checking::work_unit * options.effort),
-        most_matches_(10'000 * options.effort),
+        most_matches_(2000 * options.effort),
         walker_(game),
         probes_(game, 0),
         moves_seen_(game.roles.size()) {
@@ -77,7 +77,7 @@ class Survey {
   }
 
   Description run() && {
-    const std::uint64_t limit = walker_.spent() + (5 * unit_);
+    const std::uint64_t limit = walker_.spent() + (8 * unit_);
     for (std::uint64_t number = 0; number < most_matches_ && walker_.spent() < limit; ++number)
       play(number, limit + (20 * unit_));
     play_for_time();

@@ -104,6 +104,7 @@ class DeadRuleCheck {
   }
 
   [[nodiscard]] std::string advice(const Pattern& pattern, const Values& values) {
+    if (!warnings_->has_room(Warnings::Kind::dead_rule)) return {};
     const std::string& word = draft_->terms.spelling(pattern.term.functor());
     const std::string_view nearest = nearest_name(word, spellings(values));
     if (!nearest.empty() && (written_[pattern.term] <= 1 || is_slip_for(word, nearest)))

@@ -140,7 +140,7 @@ class NameCheck {
     constexpr std::array forms{"`{}` is never defined, so it is always false",
                                "no `init` or `next` rule makes the fluent `{}`, so it is never true",
                                "no `legal` rule allows the move `{}`, so it is never made"};
-    const std::string_view nearest = nearest_made(name);
+    const std::string_view nearest = warnings_->has_room(Warnings::Kind::name) ? nearest_made(name) : "";
     Diagnostic& warning = warn(mentions.bodies, fmt::format(fmt::runtime(forms.at(index(name.space))), word),
                                nearest.empty() ? "" : fmt::format("did you mean `{}`?", nearest));
     if (const Mentions* meant = made(name.space, {name.space, lower_case(nearest), name.arity}))
@@ -165,16 +165,15 @@ class NameCheck {
   }
 
   bool report_arity(const Name& name, const Mentions& mentions) {
-    for (const auto& [other, meant] : namesakes(name)) {
-      if (!meant.is_made) continue;
-      point_to(warn(mentions.bodies,
-                    fmt::format("the {} `{}` has {}, not {}, so this never holds", noun_of(name.space),
-                                mentions.spelling, count_text(other.arity), name.arity),
-                    {}),
-               meant, "as it has here");
-      return true;
-    }
-    return false;
+    const auto others = namesakes(name);
+    const auto meant = std::ranges::find_if(others, [](const auto& other) { return other.second.is_made; });
+    if (meant == others.end()) return false;
+    point_to(warn(mentions.bodies,
+                  fmt::format("the {} `{}` has {}, not {}, so this never holds", noun_of(name.space),
+                              mentions.spelling, count_text(meant->first.arity), name.arity),
+                  {}),
+             meant->second, "as it has here");
+    return true;
   }
 
   /// What nothing asks for is harmless in itself, and common. It is a fault if it just misses a wanted name.

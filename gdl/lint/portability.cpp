@@ -69,6 +69,7 @@ class LeftToRight {
 
   void follow(const Literal& literal, const VariableSet& bound) {
     std::vector<bool> supplied;
+    supplied.reserve(literal.atom.arguments.size());
     for (const Pattern& argument : literal.atom.arguments) {
       // A compound may be supplied in part, and gets the benefit of the doubt.
       supplied.push_back(!literal.is_positive() || argument.kind != Pattern::Kind::variable ||

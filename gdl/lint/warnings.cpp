@@ -24,12 +24,16 @@ std::string lines_text(std::span<const Span> spans) {
                                                 : fmt::format("{} more", lines.size() - listed));
 }
 
-Diagnostic& Warnings::add(Kind kind, Span span, std::string message, std::string help) {
+bool Warnings::has_room(Kind kind) const {
   // What only other programs mind is a habit of the author's, so one example is enough.
   const std::size_t most_shown = kind >= Kind::order ? 1 : 12;
+  const auto series = series_.find(kind);
+  return series == series_.end() || series->second.shown.size() < most_shown;
+}
+
+Diagnostic& Warnings::add(Kind kind, Span span, std::string message, std::string help) {
   Series& series = series_[kind];
-  if (series.shown.size() < most_shown)
-    return series.shown.emplace_back(warning_at(span, std::move(message), std::move(help)));
+  if (has_room(kind)) return series.shown.emplace_back(warning_at(span, std::move(message), std::move(help)));
   if (span.source->line_of(span.begin) != series.shown.back().place.line) series.others.push_back(span);
   return unshown_ = {};
 }

@@ -23,6 +23,8 @@ class Warnings {
 
   /// The result may be given notes until the next is added.
   Diagnostic& add(Kind kind, Span span, std::string message, std::string help = {});
+  /// Whether the next of this kind will be shown, and so is worth a search for advice.
+  [[nodiscard]] bool has_room(Kind kind) const;
   void blame(const Clause& clause) { blamed_.insert(clause.head.span.begin); }
   [[nodiscard]] bool is_blamed(const Clause& clause) const { return is_blamed(clause.head.span); }
   [[nodiscard]] bool is_blamed(Span head) const { return blamed_.contains(head.begin); }

@@ -252,7 +252,10 @@ class Author {
       choices.push_back(fmt::format("{} for {}", extent_text(actions.choices), role(id)));
     }
     document_.blocks.emplace_back(std::move(table));
-    say(fmt::format("The number of legal actions in a state is {}.", listed(choices)));
+    say(fmt::format(
+        "{}The number of legal actions in a state is {}.",
+        facts_->lists_all_terms ? "" : "The table has only the actions that were seen to be legal. ",
+        listed(choices)));
   }
 
   [[nodiscard]] std::string kinds_text(const TransitionClass& transition) const {

@@ -40,7 +40,8 @@ Passage set_text(const std::string& text, double font, double width, Colour colo
       if (word.empty()) continue;
       const std::string shown = shortened(word, (width / font) + 0.01);
       const double length = font * text_width(shown);
-      if (pen.x + length > width + 0.1 && word.size() > 1) pen = {0, pen.y + (font * leading)};
+      if (pen.x + length > width + 0.1 && word.find_first_not_of(",;.:") != std::string::npos)
+        pen = {0, pen.y + (font * leading)};
       passage.words.push_back({Shape::Kind::text, {pen}, ink, font, 0, shown, Shape::Align::left});
       pen.x += length;
       passage.size.x = std::max(passage.size.x, pen.x);
