@@ -143,10 +143,8 @@ std::vector<gdl::Span> RuleProbes::impossible_rules(std::uint64_t budget) const 
   const auto is_constant = [](const Probe& probe) { return probe.level == gdl::Level::constant; };
   const bool is_needed = !waiting_for_state_.empty() || !waiting_for_moves_.empty();
   if (!is_needed || reasoner::find_changing_aggregate(*program_) != nullptr) return root_causes(is_constant);
-  Game probed = *game_;
-  probed.program = program_;
   try {
-    reasoner::Relaxation relaxed(probed, budget);
+    reasoner::Relaxation relaxed(*game_, *program_, budget);
     return root_causes(
         [&](const Probe& probe) { return relaxed.evaluator().facts(probe.relation).size() == 0; });
   } catch (const reasoner::Exhausted&) {

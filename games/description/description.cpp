@@ -234,7 +234,7 @@ class Survey {
   bool add_possible_terms(std::vector<Term>& fluents) {
     if (reasoner::find_changing_aggregate(*game_->program) != nullptr) return false;
     try {
-      reasoner::Relaxation relaxed(*game_, 5 * unit_);
+      reasoner::Relaxation relaxed(*game_, *game_->program, 5 * unit_);
       std::ranges::copy(relaxed.evaluator().facts(gdl::keyword::truth).cells(), std::back_inserter(fluents));
       const std::span<const Term> moves = relaxed.evaluator().facts(gdl::keyword::does).cells();
       for (std::size_t i = 0; i < moves.size(); i += 2)
