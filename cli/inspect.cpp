@@ -9,7 +9,10 @@
 #include "cli/json.hpp"
 #include "cli/output.hpp"
 #include "cli/simulation_options.hpp"
+#include "games/match/random_play.hpp"
 #include "gdl/stratification.hpp"
+#include "reasoner/compiled/playout_kernels.hpp"
+#include "reasoner/stage.hpp"
 
 namespace ruletick::cli {
 namespace {
@@ -22,22 +25,53 @@ constexpr std::size_t longest_head = 44;
 struct Report {
   std::vector<std::string> kernels;
   std::vector<RulePath> rules;
+  std::vector<reasoner::Stage> stages;
 };
+
+/// From the ground game to the code that plays random matches.
+std::vector<reasoner::Stage> compile_stages(const reasoner::CompiledGame& game, double grounding_seconds) {
+  using reasoner::PlayoutKernels;
+  const PlayoutKernels kernels(game, games::PlayOptions().step_limit);
+  const PlayoutKernels::Statistics& figures = kernels.statistics;
+  const std::size_t phases = kernels.phases.size();
+  std::size_t instructions = 0;
+  for (const PlayoutKernels::Phase& phase : kernels.phases) {
+    for (const std::size_t stage : {PlayoutKernels::observe, PlayoutKernels::advance})
+      instructions += phase.kernel.size().instructions[stage];
+  }
+  return {{"grounding",
+           fmt::format("{}, {} and {}", counted(game.ground.fluents.size(), "fluent"),
+                       counted(game.ground.moves.size(), "move"),
+                       counted(game.ground.bodies.size(), "ground rule")),
+           grounding_seconds},
+          {"timeline",
+           fmt::format("{}; {} known from the step alone", counted(phases, "phase"),
+                       counted(figures.clocked_fluents, "fluent")),
+           figures.timeline_seconds},
+          {"circuit",
+           fmt::format("{} a step, for {} as {}; {} proved", counted(figures.gates / phases, "gate"),
+                       counted(figures.moves / phases, "move"), counted(figures.options / phases, "option"),
+                       counted(figures.mutexes, "invariant")),
+           figures.circuit_seconds},
+          {"kernels",
+           fmt::format("{} ({}) a step, on {} KiB", counted(instructions / phases, "instruction"),
+                       game.executor.name, 1 + (kernels.slots * sizeof(reasoner::Lanes) / 1024)),
+           figures.code_seconds}};
+}
 
 /// A game is compiled whole or not at all.
 Report inspect_game(const std::shared_ptr<const gdl::Program>& program) {
   namespace keyword = gdl::keyword;
+  reasoner::Stopwatch watch;
   const games::Game game(program);
   Report report;
   RulePath changing{.path = Path::circuit};
   try {
     const games::Engine engine = games::Engine::compiled(game, reasoner::default_executor());
-    const reasoner::GroundGame& ground = engine.compiled_game()->ground;
-    report.kernels.push_back(fmt::format("circuit: {}, {} and {}", counted(ground.fluents.size(), "fluent"),
-                                         counted(ground.moves.size(), "move"),
-                                         counted(ground.bodies.size(), "ground rule")));
+    report.stages = compile_stages(*engine.compiled_game(), watch.lap());
   } catch (const games::NotCompilable& error) {
     changing = {.path = Path::interpreter, .reason = error.diagnostics().front().message};
+    report.stages = {{"grounding", "given up", watch.lap()}};
   }
   const std::vector<bool> is_used =
       gdl::suppliers_of(*program, {keyword::next, keyword::legal, keyword::goal, keyword::terminal});
@@ -93,6 +127,9 @@ std::string report_text(const Report& report, const gdl::Program& program) {
   }
   if (!report.kernels.empty()) text += '\n';
   for (const std::string& kernel : report.kernels) text += kernel + '\n';
+  text += fmt::format("\n{:<10} {:>12}  size\n", "stage", "time");
+  for (const reasoner::Stage& stage : report.stages)
+    text += fmt::format("{:<10} {:>9.1f} ms  {}\n", stage.name, 1000 * stage.seconds, stage.size);
   return text;
 }
 
@@ -106,17 +143,22 @@ Json report_json(const Report& report) {
                      {"path", name_of(rule.path)}});
     if (!rule.reason.empty()) rules.back()["reason"] = rule.reason;
   }
-  return {{"rules", rules}, {"kernels", report.kernels}};
+  Json stages = Json::array();
+  for (const reasoner::Stage& stage : report.stages)
+    stages.push_back({{"name", stage.name}, {"seconds", stage.seconds}, {"size", stage.size}});
+  return {{"rules", rules}, {"kernels", report.kernels}, {"stages", stages}};
 }
 
 }  // namespace
 
 Status InspectCommand::run(const Console& console) const {
   const gdl::Settings settings = settings_of(simulation.parameters);
+  reasoner::Stopwatch watch;
   std::shared_ptr<const gdl::Program> program =
       sims::is_foreign_controller(simulation.file)
           ? nullptr
           : sims::load_rules(simulation.file, settings, console.library / "sims");
+  const double reading_seconds = watch.lap();
   Report report;
   if (!program || sims::is_controller(*program)) {
     report.kernels = describe_paths(open_controller(simulation.file, settings, {}, console));
@@ -125,10 +167,20 @@ Status InspectCommand::run(const Console& console) const {
   } else if (program->declarations.is_simulation) {
     const sims::World world = open_world(simulation, 0, console);
     program = world.program;
+    const double starting_seconds = watch.lap();
     const reasoner::Simulation running(program, world.start, 0, reasoner::default_executor());
     report = {running.kernels(), running.paths()};
+    report.stages = {{"start", "the first state", starting_seconds},
+                     {"kernels", counted(report.kernels.size(), "kernel"), watch.lap()}};
   } else {
     report = inspect_game(program);
+  }
+  if (program) {
+    report.stages.insert(report.stages.begin(),
+                         {"reading",
+                          fmt::format("{} of {}", counted(program->rules.size(), "rule"),
+                                      counted(program->relations.size(), "relation")),
+                          reading_seconds});
   }
   if (json) {
     print(report_json(report), *console.out);

@@ -17,6 +17,7 @@ add_executable(ruletick_tests
   fuzzy_formats_test.cpp
   fuzzy_inference_test.cpp
   fuzzy_random_test.cpp
+  game_compiler_test.cpp
   kernel_test.cpp
   numerics_test.cpp
   pattern_test.cpp
@@ -34,7 +35,6 @@ add_executable(ruletick_tests
   support/simulations.cpp
   table_test.cpp
   trace_test.cpp
-  tiger_dogs_test.cpp)
   tiger_dogs_test.cpp
   why_test.cpp)
 target_compile_definitions(ruletick_tests PRIVATE RULETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

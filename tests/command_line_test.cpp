@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iomanip>
+#include <regex>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -37,6 +38,12 @@ std::string run_command(const std::string& line) {
          (status == 0 ? "" : fmt::format("[exit {}]\n", status));
 }
 
+/// Times and machine code differ between machines.
+std::string without_machine_figures(const std::string& text) {
+  static const std::regex figure(R"( +[\d.]+ ms |[\d,]+ instructions \(\w+\).*)");
+  return std::regex_replace(text, figure, " ... ");
+}
+
 /// The transcript as it comes out now.
 std::string perform(const std::string& transcript) {
   std::istringstream lines(transcript);
@@ -55,6 +62,7 @@ std::string perform(const std::string& transcript) {
     if (line.starts_with('>')) file << after("> ").value_or("") << '\n';
     if (const auto path = after("$ show ")) result += contents(*path);
     if (const auto arguments = after("$ ruletick")) result += run_command(*arguments);
+    if (line.starts_with("$ ruletick inspect")) result = without_machine_figures(result);
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -27,6 +28,10 @@ class MoveChoice {
   MoveChoice(const GroundGame& game, const GameCircuit& logic, RoleId role, Circuit& circuit, Kinship kinship,
              const Bundler& bundle, const std::function<Number(const Number&)>& rank_below);
 
+  [[nodiscard]] std::size_t moves() const { return group_of_.size(); }
+  [[nodiscard]] std::size_t options() const {
+    return std::ranges::count(groups_, 0, &Group::first_in_option);
+  }
   /// The role has a legal move.
   [[nodiscard]] Signal any() const { return any_; }
 

@@ -149,7 +149,10 @@ std::size_t PhaseDraft::goal_gates() const {
 }
 
 void PhaseDraft::add_scoring() {
-  if (!plan_->defers_scoring) return write_goals(PlayoutKernels::score, *plan_, finished_, goals_);
+  if (!plan_->defers_scoring) {
+    write_goals(PlayoutKernels::score, *plan_, finished_, goals_);
+    return;
+  }
   for (const auto& [fluent, slot] : plan_->final_fluents)
     write_where(PlayoutKernels::score, finished_, fluents_[fluent], slot);
 }

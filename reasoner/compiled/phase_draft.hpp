@@ -24,6 +24,7 @@ class PhaseDraft : public KernelDraft {
   ~PhaseDraft() = default;
 
   [[nodiscard]] bool has_bundles() const { return has_bundles_; }
+  [[nodiscard]] const PerRole<MoveChoice>& choices() const { return choices_; }
   /// The gates that only the goals need.
   [[nodiscard]] std::size_t goal_gates() const;
 

@@ -4,6 +4,7 @@
 
 #include "reasoner/compiled/phase_draft.hpp"
 #include "reasoner/compiled/stale_endings.hpp"
+#include "reasoner/stage.hpp"
 
 namespace ruletick::reasoner {
 namespace {
@@ -76,12 +77,15 @@ std::unique_ptr<PhaseDraft> smallest_draft(const PlayoutPlan& plan, std::size_t 
 
 PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t limit)
     : ground(&game.ground), step_limit(limit) {
+  Stopwatch watch;
   PlayoutPlan plan(game);
+  statistics.timeline_seconds = watch.lap();
+  statistics.clocked_fluents = std::ranges::count_if(
+      plan.timeline.clocked, [](const auto& clocked) { return clocked && !clocked->exceptions.empty(); });
   layout = plan.layout;
   const ScoringDraft scoring(plan);
   LazyMutexes mutexes(game);
-  std::size_t step_gates = 1;
-  std::size_t all_gates = 1;
+  std::size_t all_gates = 0;
   for (std::size_t phase = 0; phase < plan.timeline.phases.size(); ++phase) {
     const std::unique_ptr<PhaseDraft> draft = smallest_draft(plan, phase, mutexes);
     // Deferring loses what the goals share with `terminal`.
@@ -89,10 +93,17 @@ PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t limit)
       plan.defers_scoring = draft->goal_gates() > cost_of_keeping * plan.final_fluents.size() &&
                             2 * draft->goal_gates() > scoring.gates(true);
     draft->add_scoring();
-    step_gates += draft->gates(false);
+    statistics.gates += draft->gates(false);
     all_gates += draft->gates(true);
+    for (const MoveChoice& choice : draft->choices()) {
+      statistics.moves += choice.moves();
+      statistics.options += choice.options();
+    }
+    statistics.circuit_seconds += watch.lap();
     slots = std::max(slots, phases.emplace_back(draft->compile()).kernel.size().slots);
+    statistics.code_seconds += watch.lap();
   }
+  statistics.mutexes = mutexes.has_proved() ? mutexes.proved().size() : 0;
   if (plan.defers_scoring) {
     deferred_score = std::make_unique<Kernel>(scoring.circuit, scoring.ports, game.executor);
     slots = std::max(slots, deferred_score->size().slots);
@@ -102,8 +113,9 @@ PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t limit)
   restart = std::make_unique<Kernel>(draft.circuit, draft.ports, game.executor);
   slots = std::max(slots, restart->size().slots);
   const std::size_t gates =
-      cost_of_a_tally + (cost_of_a_reset * draft.ports.inputs.size()) + all_gates - step_gates;
-  restart_cost = lane_count * phases.size() * gates / step_gates;
+      cost_of_a_tally + (cost_of_a_reset * draft.ports.inputs.size()) + all_gates - statistics.gates;
+  restart_cost = lane_count * phases.size() * gates / std::max<std::size_t>(statistics.gates, 1);
+  statistics.code_seconds += watch.lap();
 }
 
 }  // namespace ruletick::reasoner

@@ -54,6 +54,19 @@ struct PlayoutKernels {
         goals;  ///< The position of the role's goal among its possible ones, in binary.
   };
 
+  /// The counts are sums over the phases.
+  struct Statistics {
+    std::size_t clocked_fluents = 0;
+    std::size_t mutexes = 0;
+    std::size_t moves = 0;
+    std::size_t options = 0;  ///< What is left of the moves after bundling.
+    std::size_t gates = 0;    ///< Of the stages that always run, before mapping.
+    double timeline_seconds = 0;
+    double circuit_seconds = 0;  ///< With the mutexes.
+    double code_seconds = 0;
+  };
+
+  Statistics statistics;
   const GroundGame* ground;
   std::uint32_t step_limit;
   Layout layout{};

@@ -8,8 +8,8 @@
 
 namespace ruletick::reasoner {
 
-/// In join steps and literals written. It is a size, not a time, so the verdict repeats. Using it all takes
-/// a few seconds and about a gigabyte.
+/// In join steps; a sixtieth as many literals may be kept. It is a size, not a time, so the verdict repeats.
+/// Chess uses most of it, in nine seconds and a gigabyte.
 inline constexpr std::uint64_t max_grounding_budget = 600'000'000;
 
 /// An aggregate over the state or the moves, which cannot be grounded. Null if there is none.

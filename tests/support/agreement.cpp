@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "games/match/match.hpp"
+#include "reasoner/compiled/compiled_machine.hpp"
 #include "reasoner/compiled/playouts.hpp"
 #include "reasoner/interpreter/interpreter.hpp"
 
@@ -31,8 +32,11 @@ std::string history(const Match& match) { return render(match.explain({"they dif
 
 void expect_machines_agree(const games::Engine& engine, int matches, std::size_t most_steps) {
   reasoner::Interpreter interpreter(engine.game());
-  const std::unique_ptr<reasoner::Machine> machine = engine.make_machine();
+  const reasoner::GameNetworks networks(*engine.compiled_game());
+  reasoner::CompiledMachine general(networks);
+  reasoner::CompiledMachine phased(networks, 0);
   for (int number = 0; number < matches; ++number) {
+    reasoner::Machine* machine = number % 3 == 1 ? &general : &phased;
     reasoner::RandomWords random(1, number);
     Match expected(engine.game(), interpreter);
     Match actual(engine.game(), *machine);
