@@ -72,8 +72,10 @@ ruletick_layer(reasoner
   kernel/kernel.cpp
   kernel/lanes.cpp
   kernel/portable.cpp
+  kernel/portable_program.cpp
   kernel/random_lanes.cpp
   kernel/schedule.cpp
+  kernel/slot_allocation.cpp
   paths.cpp
   samples/sample_kernel.cpp
   samples/sampler.cpp

@@ -120,6 +120,60 @@ TEST(Kernel, EveryExecutorComputesRandomCircuits) {
   }
 }
 
+/// Each output reads the slot that the one before it writes, and goes to a second slot too.
+TEST(Kernel, OutputsInPlaceSeeTheOldValues) {
+  constexpr std::size_t count = 1000;
+  Circuit circuit;
+  KernelPlan plan{.stages = {{}}};
+  Signals old(count);
+  std::ranges::generate(old, [&] { return plan.read(circuit, plan.add_slot()); });
+  for (std::size_t i = 0; i < count; ++i) {
+    const Signal before = old[(i + count - 1) % count];
+    const std::array next{before, circuit.both(before, old[i]), circuit.differ(before, old[i])};
+    for (const Slot slot : {static_cast<Slot>(i), plan.add_slot()})
+      plan.stages[0].outputs.push_back({next.at(i % next.size()), slot});
+  }
+  for (const Executor& executor : testing::tested_executors()) {
+    const Kernel kernel(circuit, plan, executor);
+    Memory memory = random_memory(kernel.size().slots, 1);
+    const Reference reference(circuit, plan, memory, word_count - 1);
+    kernel.run(0, memory);
+    for (const Port& output : plan.stages[0].outputs)
+      ASSERT_EQ(memory[output.slot].words.back(), reference.value(output.signal)) << executor.name;
+  }
+}
+
+TEST(Kernel, SweepsReadAndWriteBothWindows) {
+  constexpr std::ptrdiff_t stride = 2 * word_count;
+  constexpr std::size_t steps = 3;
+  Circuit circuit;
+  KernelPlan plan{.stages = {{.sweeps = true}}};
+  const Slot here = WindowSlot{}.slot();
+  const Signal own = plan.read(circuit, here);
+  const Signal other = plan.read(circuit, WindowSlot{.window = 1, .words = -1}.slot());
+  const Signal shared = plan.read(circuit, WindowSlot{.broadcast = true, .words = word_count}.slot());
+  plan.stages[0].outputs = {{circuit.differ(circuit.both(own, shared), other), here},
+                            {own, WindowSlot{.window = 1, .words = word_count - 1}.slot()}};
+
+  std::array<std::array<std::uint64_t, steps * stride>, 2> before{};
+  RandomWords random(1, 0);
+  for (auto& window : before) std::ranges::generate(window, [&] { return random.below(1U << 30U); });
+  auto wanted = before;
+  for (std::size_t step = 0; step < steps * stride; step += stride) {
+    for (std::size_t i = step; i < step + word_count; ++i) {
+      wanted[0].at(i) = (before[0].at(i) & before[0].at(step + word_count)) ^ before[1].at(i);
+      wanted[1].at(i + word_count) = before[0].at(i);
+    }
+  }
+  for (const Executor& executor : testing::tested_executors()) {
+    const Kernel kernel(circuit, plan, executor);
+    Memory memory(kernel.size().slots);
+    auto words = before;
+    kernel.run(0, memory, {.windows = {words[0].data(), &words[1][1]}, .stride = stride, .count = steps});
+    EXPECT_EQ(words, wanted) << executor.name;
+  }
+}
+
 TEST(Circuit, FactoringKeepsTheFunction) {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     RandomWords random(seed, 0);

@@ -5,6 +5,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "reasoner/kernel/slot_allocation.hpp"
+
 namespace ruletick::reasoner {
 namespace {
 
@@ -202,6 +204,7 @@ class Allocator {
 }  // namespace
 
 Allocation allocate_registers(const Block& block, std::size_t registers, std::size_t first_spill) {
+  if (registers == 0) return allocate_slots(block, first_spill);
   return Allocator(block, registers, first_spill).run();
 }
 

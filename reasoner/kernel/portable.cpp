@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "gdl/function.hpp"
+#include "reasoner/kernel/portable_program.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE
@@ -19,46 +20,74 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Every function of two bits is k0 ^ k1·a ^ k2·b ^ k3·a·b. Taking the k from a table costs more operations
-/// than a switch on the gate, but no branch, and a long list of gates defeats the branch predictor.
-constexpr auto coefficients = [] {
-  std::array<std::array<std::uint64_t, 4>, 256> all{};
-  for (unsigned table = 0; table < all.size(); ++table) {
-    const auto at = [&](unsigned a, unsigned b) {
-      return std::uint64_t{0} - ((table >> ((4 * a) + (2 * b))) & 1U);
-    };
-    all.at(table) = {at(0, 0), at(0, 0) ^ at(1, 0), at(0, 0) ^ at(0, 1),
-                     at(0, 0) ^ at(0, 1) ^ at(1, 0) ^ at(1, 1)};
-  }
-  return all;
-}();
+using Word = std::uint64_t;
+using Tag = hn::CappedTag<Word, word_count>;
 
-using Words = std::uint64_t*;
+/// A run's steps, and what their offsets count from.
+struct Operands {
+  std::span<const PortableProgram::Step> steps;
+  Word* results;
+  const Word* sources;
+};
 
-void gate(TruthTable table, Words result, const std::uint64_t* first, const std::uint64_t* second) {
-  const hn::CappedTag<std::uint64_t, word_count> tag;
-  const auto& k = coefficients[table];
-  const auto k0 = hn::Set(tag, k[0]);
-  const auto k1 = hn::Set(tag, k[1]);
-  const auto k2 = hn::Set(tag, k[2]);
-  const auto k3 = hn::Set(tag, k[3]);
-  for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) {
-    const auto a = hn::LoadU(tag, first + at);
-    const auto b = hn::LoadU(tag, second + at);
-    hn::StoreU(hn::Xor(hn::Xor(k0, hn::And(k1, a)), hn::And(b, hn::Xor(k2, hn::And(k3, a)))), tag,
-               result + at);
+template <class Function>
+HWY_INLINE void each_vector(Operands run, const Function& function) {
+  const Tag tag;
+  for (const PortableProgram::Step& step : run.steps) {
+    const Word* a = run.sources + step.first;
+    const Word* b = run.sources + step.second;
+    Word* result = run.results + step.result;
+    for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag))
+      hn::StoreU(function(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at)), tag, result + at);
   }
 }
 
-/// Plain loops, which the compiler vectorises for each target.
-void arithmetic(Opcode opcode, Words result, const std::uint64_t* first, const std::uint64_t* second) {
-  using Word = std::uint64_t;
-  const auto on = [&]<class T>(T /*type*/, const auto& function) {
-    std::array<Word, word_count> out{};
+/// A plain loop, which the compiler vectorises for each target.
+template <class T, class Function>
+HWY_INLINE void each_word(Operands run, const Function& function) {
+  const Tag tag;
+  for (const PortableProgram::Step& step : run.steps) {
+    const Word* a = run.sources + step.first;
+    const Word* b = run.sources + step.second;
+    Word* result = run.results + step.result;
+    Lanes out;
     for (std::size_t i = 0; i < word_count; ++i)
-      out[i] = std::bit_cast<Word>(function(std::bit_cast<T>(first[i]), std::bit_cast<T>(second[i])));
-    std::ranges::copy(out, result);
-  };
+      out.words[i] = std::bit_cast<Word>(function(std::bit_cast<T>(a[i]), std::bit_cast<T>(b[i])));
+    // Whole vectors: a load that spans two recent stores has to wait for them.
+    for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag))
+      hn::StoreU(hn::LoadU(tag, out.words.data() + at), tag, result + at);
+  }
+}
+
+HWY_INLINE void broadcasts(Operands run) {
+  const Tag tag;
+  for (const PortableProgram::Step& step : run.steps) {
+    const auto spread = hn::Set(tag, run.sources[step.first]);
+    Word* result = run.results + step.result;
+    for (std::size_t at = 0; at < word_count; at += hn::Lanes(tag)) hn::StoreU(spread, tag, result + at);
+  }
+}
+
+/// The scheduler negates a gate that gives 1 for two 0s, so little but constants is left for the last case.
+HWY_INLINE void gates(TruthTable table, Operands run) {
+  using V = hn::Vec<Tag>;
+  constexpr TruthTable x = input_tables[0];
+  constexpr TruthTable y = input_tables[1];
+  // clang-format off
+  switch (table) {
+    case x & y: each_vector(run, [](V a, V b) HWY_ATTR { return hn::And(a, b); }); break;
+    case x | y: each_vector(run, [](V a, V b) HWY_ATTR { return hn::Or(a, b); }); break;
+    case x ^ y: each_vector(run, [](V a, V b) HWY_ATTR { return hn::Xor(a, b); }); break;
+    case x & ~y: each_vector(run, [](V a, V b) HWY_ATTR { return hn::AndNot(b, a); }); break;
+    case x: each_vector(run, [](V a, V) HWY_ATTR { return a; }); break;
+    case x ^ 0xFF: each_vector(run, [](V a, V) HWY_ATTR { return hn::Not(a); }); break;
+    default: each_word<Word>(run, [&](Word a, Word b) { return apply(table, a, b, Word{0}); }); break;
+  }
+  // clang-format on
+}
+
+HWY_INLINE void arithmetic(Opcode opcode, Operands run) {
+  const auto on = [&]<class T>(T /*type*/, const auto& function) HWY_ATTR { each_word<T>(run, function); };
   const auto mask = [](bool holds) { return Word{0} - Word{holds}; };
   using Kind = Opcode::Kind;
   // clang-format off
@@ -82,23 +111,25 @@ void arithmetic(Opcode opcode, Words result, const std::uint64_t* first, const s
   // clang-format on
 }
 
-void interpret(std::span<const Instruction> instructions, const std::array<Lanes*, 2>& places, Sweep sweep) {
-  Lanes spread;  // At most one operand is in a window.
-  const auto words = [&](Location at) -> Words {
-    if (!WindowSlot::is_one(Slot{at.number})) return places[at.in_memory ? 1 : 0][at.number].words.data();
-    const WindowSlot slot = WindowSlot::of(Slot{at.number});
-    Words place = static_cast<Words>(sweep.windows[slot.window]) + slot.words;
-    if (slot.broadcast) spread.words.fill(*place);
-    return slot.broadcast ? spread.words.data() : place;
-  };
-  for (; sweep.count > 0; --sweep.count, sweep.move_by(sweep.stride)) {
-    for (const Instruction& instruction : instructions) {
-      Words first = words(instruction.operands[0]);
-      Words second = words(instruction.operands[1]);
-      if (instruction.kind == Instruction::Kind::arithmetic) {
-        arithmetic(instruction.opcode, words(instruction.result), first, second);
-      } else {
-        gate(instruction.table, words(instruction.result), first, second);
+void interpret(const PortableProgram& program, Lanes* memory, const Sweep& sweep) {
+  for (Sweep at = sweep; at.count > 0; --at.count, at.move_by(at.stride)) {
+    const std::array<void*, 3> bases{at.windows[0], at.windows[1], memory};
+    const PortableProgram::Step* next = program.steps.data();
+    for (const auto& [action, length] : program.runs) {
+      const Operands run{.steps = {next, length},
+                         .results = static_cast<Word*>(bases[action.to]),
+                         .sources = static_cast<const Word*>(bases[action.from])};
+      next += length;
+      switch (action.kind) {
+        case PortableProgram::Kind::gate:
+          gates(action.table, run);
+          break;
+        case PortableProgram::Kind::arithmetic:
+          arithmetic(action.opcode, run);
+          break;
+        case PortableProgram::Kind::broadcast:
+          broadcasts(run);
+          break;
       }
     }
   }
@@ -115,24 +146,19 @@ HWY_EXPORT(interpret);
 
 namespace {
 
-/// The "registers" are an array that stays in the first-level cache.
-constexpr std::size_t registers = 64;
-
 class InterpretedCode final : public Code {
  public:
-  explicit InterpretedCode(std::span<const Instruction> instructions)
-      : instructions_(instructions.begin(), instructions.end()) {}
+  explicit InterpretedCode(std::span<const Instruction> instructions) : program_(instructions) {}
 
   static std::unique_ptr<Code> make(std::span<const Instruction> instructions, bool /*sweeps*/) {
     return std::make_unique<InterpretedCode>(instructions);
   }
   void run(Lanes* memory, const Sweep& sweep) const override {
-    thread_local std::array<Lanes, registers> file;
-    HWY_DYNAMIC_DISPATCH(interpret)(instructions_, {file.data(), memory}, sweep);
+    HWY_DYNAMIC_DISPATCH(interpret)(program_, memory, sweep);
   }
 
  private:
-  std::vector<Instruction> instructions_;
+  PortableProgram program_;
 };
 
 }  // namespace
@@ -140,7 +166,7 @@ class InterpretedCode final : public Code {
 Executor portable_executor() {
   return {.name = "portable",
           .gate_width = 2,
-          .registers = registers,
+          .registers = 0,
           .computes = [](Opcode) { return true; },
           .translate = InterpretedCode::make};
 }
