@@ -40,7 +40,7 @@ std::string run_command(const std::string& line) {
 
 /// Times and machine code differ between machines.
 std::string without_machine_figures(const std::string& text) {
-  static const std::regex figure(R"( +[\d.]+ ms |[\d,]+ instructions \(\w+\).*)");
+  static const std::regex figure(R"( +[\d.]+ ms (?: [\d,]+ instructions .*)?|"seconds":[-\d.e]+)");
   return std::regex_replace(text, figure, " ... ");
 }
 

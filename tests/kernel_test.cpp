@@ -52,11 +52,12 @@ struct RandomKernel {
 
   explicit RandomKernel(std::uint64_t seed) : random(seed, 0) {
     for (std::size_t i = 0; i < inputs; ++i) signals.push_back(plan.read(circuit, static_cast<Slot>(i)));
-    for (std::size_t i = random.below(600); i > 0; --i) {
+    // Some are long enough to be run in pieces.
+    for (std::size_t i = seed % 30 == 0 ? 20'000 : random.below(600); i > 0; --i) {
       const Signal a = any();
       const Signal b = any();
       const std::size_t kind = random.below(100);
-      if (kind == 0) add_loop();
+      if (kind == 0 && i < 600) add_loop();
       signals.push_back(kind < 40 ? circuit.both(a, b)
                                   : circuit.differ(a, kind < 70 ? b : circuit.both(b, any())));
     }

@@ -20,7 +20,8 @@ Numbers draw_below(RandomLanes& random, const Numbers& bounds, const Lanes& lane
   std::vector<Lanes> out(bits.size(), ~Lanes{});
   random.below(bits, lanes, out);
   Numbers numbers(lane_count);
-  for (std::size_t i = 0; i < out.size(); ++i) out[i].for_each([&](std::size_t lane) { numbers[lane] |= 1U << i; });
+  for (std::size_t i = 0; i < out.size(); ++i)
+    out[i].for_each([&](std::size_t lane) { numbers[lane] |= 1U << i; });
   return numbers;
 }
 
@@ -65,7 +66,8 @@ TEST(RandomLanes, DrawsAreUniformWhereSixteenBitsAloneAreNot) {
     RandomLanes source(bound, 0);
     Numbers counts(bound);
     for (int round = 0; round < 1000; ++round) {
-      for (const std::uint64_t number : draw_below(source, Numbers(lane_count, bound), ~Lanes{})) ++counts.at(number);
+      for (const std::uint64_t number : draw_below(source, Numbers(lane_count, bound), ~Lanes{}))
+        ++counts.at(number);
     }
     testing::expect_uniform(counts, bound);
   }

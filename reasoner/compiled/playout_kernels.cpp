@@ -30,7 +30,6 @@ class ScoringDraft : public KernelDraft {
       ports.inputs.push_back(
           {fluents[fluent], plan.final_fluents.emplace_back(fluent, plan.add_slot()).second});
     }
-    ports.reserved_slots = plan.slots;
     ports.stages.resize(1);
     write_goals(0, plan, read(plan.layout.chosen), goals);
   }
@@ -83,7 +82,7 @@ PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t limit)
   statistics.clocked_fluents = std::ranges::count_if(
       plan.timeline.clocked, [](const auto& clocked) { return clocked && !clocked->exceptions.empty(); });
   layout = plan.layout;
-  const ScoringDraft scoring(plan);
+  ScoringDraft scoring(plan);
   LazyMutexes mutexes(game);
   std::size_t all_gates = 0;
   for (std::size_t phase = 0; phase < plan.timeline.phases.size(); ++phase) {
@@ -105,6 +104,7 @@ PlayoutKernels::PlayoutKernels(const CompiledGame& game, std::uint32_t limit)
   }
   statistics.mutexes = mutexes.has_proved() ? mutexes.proved().size() : 0;
   if (plan.defers_scoring) {
+    scoring.ports.reserved_slots = slots;  // Recording scores in the middle of a phase.
     deferred_score = std::make_unique<Kernel>(scoring.circuit, scoring.ports, game.executor);
     slots = std::max(slots, deferred_score->size().slots);
     all_gates += scoring.gates(true);

@@ -43,7 +43,6 @@ InstanceId Instances::intern(Family& family) {
 }
 
 void Instances::expand(InstanceId id, InstanceBodies& bodies) {
-
   const Family& family = *origins_[id].family;
   const std::span<const Term> arguments = family.arguments.tuple(origins_[id].row);
   if (const Part* part = family.subgoal) {
