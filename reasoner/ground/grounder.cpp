@@ -17,6 +17,7 @@ using gdl::RelationId;
 
 // What the later stages spend on a literal that is kept, in the budget's unit.
 constexpr std::uint64_t cost_of_a_literal = 60;
+constexpr std::size_t literals_per_move = 24;  // For choosing and making it.
 // A relaxed game that takes longer is a counter without end, or has more moves than could be grounded.
 constexpr std::uint64_t max_relaxation_budget = 200'000'000;
 // In a relation with more instances, what one rule contributes tends to recur, and gets an atom of its own.
@@ -169,7 +170,8 @@ class Grounder {
     }
     meaning.stage = Meaning::Stage::known;
     bodies_.entries.resize(frame.first);
-    if (result_.literals.size() > most_literals_) throw Exhausted();
+    if (result_.literals.size() + (literals_per_move * result_.moves.size()) > most_literals_)
+      throw Exhausted();
   }
 
   const Game* game_;

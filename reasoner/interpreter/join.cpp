@@ -108,20 +108,27 @@ struct Join::Routines {
   template <std::size_t Width>
   static bool call(const Step* step, Term* registers, JoinContext& context) {
     const bool is_answered = Width == 0 && step->table->size() != 0;
-    if (!is_answered && step->table->insert<Width>(operands(step, registers))) step->callee->run(context);
+    if (!is_answered && add_row<Width>(step, registers, context)) step->callee->run(context);
     return go_on(step, registers, context);
   }
 
-  /// In a larger table a fact costs misses of the cache and fresh memory, and so many steps for each column.
-  static constexpr Row cached_facts = 100'000;
-  static constexpr std::uint64_t cost_of_an_uncached_fact = 3;
+  /// Returns whether the row is new. In a large table it costs misses of the cache and fresh memory, which a
+  /// budget must count if it is to bound time.
+  template <std::size_t Width>
+  [[gnu::always_inline]] static bool add_row(const Step* step, Term* registers, JoinContext& context) {
+    constexpr Row cached_rows = 100'000;
+    constexpr Row huge_rows = 1'000'000;
+    if (!step->table->insert<Width>(operands(step, registers))) return false;
+    const Row rows = step->table->size();
+    if (rows <= cached_rows) return true;
+    if (rows > max_facts) throw Exhausted();
+    context.spend((step->table->arity() + 4) * (rows > huge_rows ? 10 : 2));
+    return true;
+  }
 
   template <std::size_t Width>
   static bool emit(const Step* step, Term* registers, JoinContext& context) {
-    if (!step->table->insert<Width>(operands(step, registers)) || step->table->size() <= cached_facts)
-      return true;
-    if (step->table->size() > max_facts) throw Exhausted();
-    context.spend(cost_of_an_uncached_fact * step->table->arity());
+    add_row<Width>(step, registers, context);
     return true;
   }
 
