@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -37,10 +38,20 @@ ComparedFile compare_file(const CompareCommand& command, const games::Game& refe
   }
 }
 
-std::string coverage_of(const Comparison& comparison) {
+/// Empty if they are equal.
+std::string limits_of(const Comparison& comparison) {
+  const auto text = [](std::optional<std::size_t> steps) { return steps ? grouped(*steps) : "none"; };
   const auto& [mine, theirs] = comparison.step_limits;
-  if (comparison.verdict == Comparison::Verdict::same)
-    return mine == theirs ? "every sequence of moves" : "every sequence of moves before the step limit";
+  return mine == theirs
+             ? ""
+             : fmt::format("step limit: {}, against {} in the reference", text(theirs), text(mine));
+}
+
+std::string coverage_of(const Comparison& comparison) {
+  if (comparison.verdict == Comparison::Verdict::same) return "every sequence of moves";
+  if (comparison.is_accepted() &&
+      std::ranges::count(comparison.step_limits, std::optional(comparison.depth + 1)) > 0)
+    return "every sequence of moves before the step limit";
   std::string text = "every sequence of up to " + counted(comparison.depth, "move");
   if (comparison.matches == 0)
     return text + (comparison.is_accepted() ? "; no whole match could be paired" : "");
@@ -65,13 +76,14 @@ std::string report_on(const ComparedFile& compared, const std::string& reference
   if (comparison.is_accepted() || comparison.depth > 0)
     text += fmt::format("  alike in {} ({} and {} searched)\n", coverage_of(comparison),
                         grouped(comparison.states[0]), counted(comparison.states[1], "state"));
-  const auto limit = [&](std::size_t side) {
-    const std::optional<std::size_t> steps = comparison.step_limits[side];
-    return steps ? grouped(*steps) : "none";
-  };
-  if (limit(0) != limit(1))
-    text += fmt::format("  step limit: {}, against {} in the reference\n", limit(1), limit(0));
+  if (const std::string limits = limits_of(comparison); !limits.empty()) text += "  " + limits + '\n';
   return text;
+}
+
+std::string evidence_of(const Comparison& comparison) {
+  const std::string evidence = comparison.is_accepted() ? coverage_of(comparison) : comparison.reason;
+  const std::string limits = limits_of(comparison);
+  return limits.empty() ? evidence : evidence + "; " + limits;
 }
 
 Json to_json(const ComparedFile& compared) {
@@ -98,8 +110,7 @@ Status CompareCommand::run(const Console& console) const {
     if (!comparison.is_accepted()) status = Status::bad_input;
     *console.err << compared.errors;
     reports.push_back(to_json(compared));
-    rows.push_back({compared.file, compared.verdict(),
-                    comparison.is_accepted() ? coverage_of(comparison) : comparison.reason});
+    rows.push_back({compared.file, compared.verdict(), evidence_of(comparison)});
     if (!json) *console.out << report_on(compared, reference) << (files.size() > 1 ? "\n" : "") << std::flush;
   };
   for_each_file(files, [&](const std::string& file) { return compare_file(*this, model, file); }, take);

@@ -81,6 +81,38 @@ std::string significant_difference(const Game& game, const Both<Tally>& tallies)
   return {};
 }
 
+/// How random matches of a game end, when no lower limit than its own stops them.
+struct Endings {
+  std::uint64_t matches = 0;
+  std::uint64_t natural = 0;  ///< They end, and not at the game's own limit.
+  std::uint64_t late = 0;     ///< Those of them that the lower limit would cut short.
+  bool repeats = false;       ///< A state came back, but for its clock.
+};
+
+Endings sample_endings(Walker& walker, const Clock& clock, std::size_t lower_limit, std::uint64_t seed,
+                       std::uint64_t work) {
+  constexpr std::uint64_t most_matches = 2000;
+  const std::uint64_t limit = walker.spent() + work;
+  const std::size_t longest = clock.step_limit.value_or(default_step_limit);
+  Endings endings;
+  for (; endings.matches < most_matches && walker.spent() < limit; ++endings.matches) {
+    reasoner::RandomWords random(seed, endings.matches);
+    absl::flat_hash_set<std::uint64_t> seen;
+    std::size_t length = 0;
+    for (walker.restart();
+         !walker.appearance().is_over() && length < longest && walker.spent() < limit + work; ++length) {
+      State untimed = walker.state();
+      std::erase_if(untimed, [&](Term fluent) { return clock.timed.contains(family_of(fluent)); });
+      endings.repeats |= !seen.insert(fingerprint(untimed)).second;
+      walker.make(walker.random_move(random));
+    }
+    if (!walker.appearance().terminal || length == longest) continue;
+    ++endings.natural;
+    if (length > lower_limit) ++endings.late;
+  }
+  return endings;
+}
+
 class Comparer {
  public:
   Comparer(const Game& reference, const Game& other, const CheckOptions& options)
@@ -88,6 +120,7 @@ class Comparer {
         unit_(work_unit * options.effort),
         walkers_{Walker(reference), Walker(other)},
         clocks_{Clock(walkers_[0]), Clock(walkers_[1])},
+        graphs_{StateGraph(walkers_[0]), StateGraph(walkers_[1])},
         forwards_(walkers_[0], walkers_[1]),
         backwards_(walkers_[1], walkers_[0]) {
     result_.step_limits = {clocks_[0].step_limit, clocks_[1].step_limit};
@@ -104,10 +137,10 @@ class Comparer {
     if (result_.is_accepted() && is_open_at_limit && mine.step_limit && theirs.step_limit &&
         mine.goals_at_limit != theirs.goals_at_limit) {
       result_.verdict = Verdict::suspect;
-      result_.reason = fmt::format("the step limit gives {}, against {} in the reference",
-                                   describe(walkers_[1].game(), theirs.goals_at_limit),
-                                   describe(walkers_[0].game(), mine.goals_at_limit));
+      result_.reason = fmt::format("the step limit gives {}, against {} in the reference", goals_at_limit(1),
+                                   goals_at_limit(0));
     }
+    if (result_.is_accepted() && has_horizon()) judge_lower_limit();
     return std::move(result_);
   }
 
@@ -115,23 +148,74 @@ class Comparer {
   [[nodiscard]] bool has_horizon() const { return clocks_[0].step_limit != clocks_[1].step_limit; }
   std::uint64_t spent() { return walkers_[0].spent() + walkers_[1].spent(); }
 
+  [[nodiscard]] std::string goals_at_limit(std::size_t side) const {
+    const Outcome& goals = clocks_[side].goals_at_limit;
+    return goals.empty() ? "no proper goal" : describe(walkers_[side].game(), goals);
+  }
+
+  /// Any ending at a fixed depth looks like a step limit. One that is more than a guard against endless play
+  /// makes another game.
+  void judge_lower_limit() {
+    const std::size_t longer = clocks_[0].step_limit == horizon_ + 1 ? 1 : 0;
+    const char* whose = longer == 0 ? "its" : "the reference's";
+    const char* other = longer == 0 ? "the reference" : "this game";
+    if (!clocks_[longer].step_limit && parts_from_finite_game(longer)) {
+      result_.reason += fmt::format(", and {} needs no step limit", other);
+      return;
+    }
+    const std::string objection = objection_to_limit(longer, other);
+    if (objection.empty()) return;
+    result_.verdict = Verdict::suspect;
+    result_.reason =
+        fmt::format("{} end after {} move{} {}", whose, horizon_ + 1, horizon_ == 0 ? "" : "s", objection);
+  }
+
+  /// Compares past the limit, if the game on that side is proved to end without one.
+  bool parts_from_finite_game(std::size_t side) {
+    graphs_[side].explore(2 * unit_);
+    if (!graphs_[side].is_complete() || graphs_[side].find_cycle()) return false;
+    graphs_[1 - side].explore(4 * unit_);
+    const Refinement refinement = refine({&graphs_.front(), &graphs_.back()}, default_step_limit);
+    if (!refinement.parting) return false;
+    result_.states = {graphs_[0].nodes().size(), graphs_[1].nodes().size()};
+    return conclude(Verdict::different, *refinement.parting);
+  }
+
+  /// What the lower limit does to the game on that side. Empty if it is harmless.
+  std::string objection_to_limit(std::size_t side, const char* name) {
+    const std::size_t lower = horizon_ + 1;
+    const Endings endings = sample_endings(walkers_[side], clocks_[side], lower, seed_, 2 * unit_);
+    const std::string cut =
+        fmt::format("cuts short {} of {} random matches that {} ends by its other rules",
+                    fmt::group_digits(endings.late), fmt::group_digits(endings.natural), name);
+    if (2 * endings.late > endings.natural) return cut;
+    if (endings.late > 0 && endings.natural == endings.matches && !endings.repeats)
+      return cut + ", and no limit seems to be needed";
+    if (endings.natural > 0) return {};
+    // With nothing to go by, a limit passes if it is one ending of several, and not far below the other.
+    const bool has_other_endings =
+        walkers_[side].game().program->relations[gdl::keyword::terminal].rules.size() > 1;
+    if (has_other_endings && 2 * lower >= clocks_[side].step_limit.value_or(0)) return {};
+    return fmt::format("cuts short every random match of {}", name);
+  }
+
   /// Returns whether the question is still open.
   bool compare_near_the_start() {
-    Both<StateGraph> graphs{StateGraph(walkers_[0]), StateGraph(walkers_[1])};
     // Most differences lie near the start. After that, a game gets the work that it needs to keep up.
     for (const std::uint64_t work : {unit_ / 10, 2 * unit_, 4 * unit_}) {
       const bool is_last = work == 4 * unit_;
       for (const std::size_t side : {0, 1}) {
-        const StateGraph& rival = graphs[1 - side];
-        if (!is_last || rival.is_complete() || rival.depth() > graphs[side].depth())
-          graphs[side].explore(work);
-        result_.states[side] = graphs[side].nodes().size();
+        const StateGraph& rival = graphs_[1 - side];
+        if (!is_last || rival.is_complete() || rival.depth() > graphs_[side].depth())
+          graphs_[side].explore(work);
+        result_.states[side] = graphs_[side].nodes().size();
       }
-      const Refinement refinement = refine({&graphs.front(), &graphs.back()}, horizon_);
+      const Refinement refinement = refine({&graphs_.front(), &graphs_.back()}, horizon_);
       result_.depth = refinement.depth;
       if (refinement.parting) return !conclude(Verdict::different, *refinement.parting);
       if (!refinement.is_final && refinement.depth < horizon_) continue;
-      result_.verdict = Verdict::same;
+      result_.verdict = has_horizon() ? Verdict::alike : Verdict::same;
+      if (has_horizon()) result_.depth = horizon_;
       return false;
     }
     return true;
@@ -347,6 +431,7 @@ class Comparer {
   std::uint64_t unit_;
   Both<Walker> walkers_;
   Both<Clock> clocks_;
+  Both<StateGraph> graphs_;
   Imitator forwards_;
   Imitator backwards_;
   std::size_t horizon_ = default_step_limit;  ///< The most moves after which the two are compared.
