@@ -7,6 +7,7 @@
 #include "cli/game_options.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
+#include "cli/trace_path.hpp"
 #include "games/checking/play_check.hpp"
 #include "gdl/load.hpp"
 #include "sims/fuzzy/controller.hpp"
@@ -145,6 +146,7 @@ std::string summary_of(const CheckedFile& checked) {
 }  // namespace
 
 Status CheckCommand::run(const Console& console) const {
+  refuse_rule_file_as_trace(trace);
   if (!trace.empty() && files.size() > 1)
     throw UsageError("--trace: a trace is of one game, so name one file");
   Status status = Status::success;

@@ -4,8 +4,10 @@
 #include <cerrno>
 #include <random>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "cli/trace_path.hpp"
 #include "gdl/diagnostic.hpp"
 
 namespace ruletick::cli {
@@ -26,6 +28,14 @@ void check_written(const std::ostream& file, const std::string& path) {
 }
 
 }  // namespace
+
+void refuse_rule_file_as_trace(const std::string& path) {
+  const std::string extension = absl::AsciiStrToLower(fs::path(path).extension().string());
+  std::error_code is_missing;
+  if ((extension == ".kif" || extension == ".gdl") && fs::exists(path, is_missing))
+    throw gdl::InputError(
+        path, "a trace will not replace this rule file; is the file name after `--trace` missing?");
+}
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
@@ -49,6 +59,7 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
 StreamedFile::StreamedFile(std::string path, const std::vector<std::string>& inputs)
     : path_(std::move(path)) {
   refuse_input(path_, inputs);
+  refuse_rule_file_as_trace(path_);  // Only traces are streamed.
   file_.open(path_, std::ios::binary);
   check_written(file_, path_);
 }
