@@ -76,10 +76,20 @@ TEST(Check, FindsADroppedFrameRule) {
   const Checked checked(
       edited_game("tiger_dogs", {{"(<= (next (cell ?x ?y ?role))", "(<= (unused ?x ?y ?role)"}}));
   EXPECT_THAT(checked.messages, HasSubstr("error: `dog` has no legal move"));
-  EXPECT_THAT(
-      checked.messages,
-      HasSubstr("add a frame rule such as `(<= (next (cell ?v1 ?v2 ?v3)) (true (cell ?v1 ?v2 ?v3)))`"));
+  EXPECT_THAT(checked.messages, HasSubstr(" dog)` is lost in move 1"));
+  EXPECT_THAT(checked.messages, HasSubstr("(true (cell ?v1 ?v2 ?v3)) (not (changes ?v1 ?v2 ?v3)))`"));
   EXPECT_EQ(checked.moves_to_fault(), 1U);
+}
+
+TEST(Check, DoesNotAdviseFreezingTheTurn) {
+  const Checked checked(edited_game("tiger_dogs", {{"(next (control ?other))", "(unused ?other)"}}));
+  EXPECT_THAT(checked.messages,
+              HasSubstr("help: no `next` rule makes `control`: add rules that say what it becomes\n"));
+}
+
+TEST(Check, DoesNotAdviseASecondNoop) {
+  const Checked checked(edited_game("tiger_dogs", {{"(<= (next (kills ?n)) ", "(<= (unused ?n) "}}));
+  EXPECT_THAT(checked.messages, HasSubstr("help: make a move legal in this state, or end the game"));
 }
 
 TEST(Check, FindsAMisspeltName) {
@@ -181,6 +191,30 @@ TEST(Compare, AcceptsARenamedCopyWithAnotherStepLimit) {
   EXPECT_EQ(result.step_limits[1], 60U);
   EXPECT_GE(result.depth, 4U);
   EXPECT_EQ(result.longest_match, 59U);
+}
+
+TEST(Compare, ObjectsToALimitThatCutsOffMostEndings) {
+  for (const char* ending : {"(true (step 2))", "(true (step 12))", "(true (control dog))"}) {
+    const Comparison result =
+        compared("tiger_dogs", edited_game("tiger_dogs", {{"(true (step 200))", ending}}));
+    EXPECT_EQ(result.verdict, Comparison::Verdict::suspect) << ending;
+    EXPECT_THAT(result.reason, HasSubstr("cuts short"));
+  }
+}
+
+TEST(Compare, ObjectsToALimitOnAGameThatNeedsNone) {
+  const Comparison small =
+      compared("tic_tac_toe", edited_game("tic_tac_toe", {}) + "(<= terminal (true (control o)))");
+  EXPECT_EQ(small.verdict, Comparison::Verdict::different);
+  EXPECT_EQ(small.moves[0].size(), 1U);
+
+  // Few random matches of Connect Four last 30 moves.
+  std::string counter =
+      "(init (ply 0)) (<= (next (ply ?m)) (true (ply ?n)) (then ?n ?m)) (<= terminal (true (ply 30)))";
+  for (int ply = 0; ply < 30; ++ply) counter += fmt::format("(then {} {})", ply, ply + 1);
+  const Comparison large = compared("connect_four", edited_game("connect_four", {}) + counter);
+  EXPECT_EQ(large.verdict, Comparison::Verdict::suspect);
+  EXPECT_THAT(large.reason, HasSubstr("no limit seems to be needed"));
 }
 
 TEST(Compare, LearnsWhichMoveIsWhich) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include "gdl/lint/lint.hpp"
@@ -34,10 +35,67 @@ bool has_frame_rule(const gdl::Program& program, gdl::SymbolId name) {
   });
 }
 
-std::string any_fluent_like(const gdl::TermPool& terms, Term fluent) {
-  std::string text = terms.spelling(fluent.functor());
-  for (std::size_t i = 0; i < fluent.arguments().size(); ++i) text += fmt::format(" ?v{}", i + 1);
-  return fluent.is_compound() ? '(' + text + ')' : text;
+/// Like `(cell ?v1 ?v2)`.
+std::string open_term(std::string name, std::size_t arity) {
+  for (std::size_t i = 0; i < arity; ++i) name += fmt::format(" ?v{}", i + 1);
+  return '(' + name + ')';
+}
+
+/// What to do about a lost compound fluent that has no frame rule.
+std::string advice_on_lost(const Game& game, Term lost) {
+  const gdl::Program& program = *game.program;
+  const std::string name = game.terms().spelling(lost.functor());
+  const std::size_t arity = lost.arguments().size();
+  const bool is_made = std::ranges::any_of(program.relations[gdl::keyword::next].rules, [&](gdl::RuleId id) {
+    const gdl::Pattern& head = program.rules[id].head.arguments.front();
+    return head.kind == gdl::Pattern::Kind::variable || head.term.functor() == lost.functor();
+  });
+  // To keep a fluent that only names a role would freeze the turn.
+  const bool is_turn = arity == 1 && std::ranges::count(game.roles, lost.arguments().front()) > 0;
+  if (is_turn && is_made)
+    return fmt::format("add a `next` rule that says what `{}` becomes in that move", name);
+  const std::string unmade =
+      fmt::format("no `next` rule makes `{}`: add rules that say what it becomes", name);
+  if (is_turn) return unmade;
+  const std::string any = open_term(name, arity);
+  if (!is_made)
+    return fmt::format("{0}, or the frame rule `(<= (next {1}) (true {1}))` if it never changes", unmade,
+                       any);
+  return fmt::format(
+      "add a frame rule that keeps it unless it changes, such as `(<= (next {0}) (true {0}) (not {1}))`, and "
+      "rules that say which moves change it",
+      any, open_term(gdl::lint::unused_name(game.terms(), "changes"), arity));
+}
+
+/// What the moves mention is likely meant to go, so that comes last.
+State lost_fluents(const State& before, const State& after, const JointMove& moves) {
+  absl::flat_hash_set<Term> mentioned;
+  for (const Term move : moves) mentioned.insert(move.arguments().begin(), move.arguments().end());
+  State lost = without(before, as_set(after));
+  std::ranges::stable_sort(lost, {}, [&](Term fluent) {
+    return std::ranges::count_if(fluent.arguments(), [&](Term part) { return mentioned.contains(part); });
+  });
+  return lost;
+}
+
+/// Whether some `legal` rule gives the role `noop`, or another plain move that no rule reacts to.
+bool has_waiting_move(const Game& game, RoleId role) {
+  const gdl::Program& program = *game.program;
+  const auto is_asked = [&](const gdl::Pattern& move) {
+    return std::ranges::any_of(program.rules, [&](const gdl::Rule& rule) {
+      return std::ranges::any_of(rule.body, [&](const gdl::Literal& literal) {
+        return literal.has_relation() && literal.atom.relation == gdl::keyword::does &&
+               literal.atom.arguments.back() == move;
+      });
+    });
+  };
+  return std::ranges::any_of(program.relations[gdl::keyword::legal].rules, [&](gdl::RuleId id) {
+    const gdl::Pattern& who = program.rules[id].head.arguments.front();
+    const gdl::Pattern& move = program.rules[id].head.arguments.back();
+    return (who.kind != gdl::Pattern::Kind::ground || who.term == game.roles[role]) &&
+           move.kind == gdl::Pattern::Kind::ground && !move.term.is_compound() &&
+           (absl::EqualsIgnoreCase(game.terms().text(move.term), "noop") || !is_asked(move));
+  });
 }
 
 }  // namespace
@@ -113,11 +171,12 @@ gdl::Diagnostic Diagnosis::explain_stuck_role(RoleId role, const Moves& moves) {
   const std::vector<gdl::Span> heads = heads_of(gdl::keyword::legal, role);
   if (heads.size() > 1)
     error.notes.push_back({"the `legal` rules for it are on " + gdl::lint::lines_text(heads)});
-  error.help = others_move ? fmt::format(
-                                 "every role moves at every step: give `{}` a move such as `noop` while it "
-                                 "waits, or end the game",
-                                 name_of(role))
-                           : "make a move legal in this state, or end the game";
+  error.help = others_move && !has_waiting_move(*game_, role)
+                   ? fmt::format(
+                         "every role moves at every step: give `{}` a move such as `noop` while it "
+                         "waits, or end the game",
+                         name_of(role))
+                   : "make a move legal in this state, or end the game";
   add_lost_fluents(error, {gdl::keyword::legal, gdl::keyword::terminal}, moves);
   return error;
 }
@@ -168,7 +227,7 @@ void Diagnosis::add_lost_fluents(gdl::Diagnostic& error, const std::vector<gdl::
   for (std::size_t step = 0; step < moves.size(); ++step) {
     const State before = as_set(walker_->state());
     walker_->make(moves[step]);
-    for (const Term lost : without(before, as_set(walker_->state()))) {
+    for (const Term lost : lost_fluents(before, walker_->state(), moves[step])) {
       const gdl::SymbolId name = lost.functor();
       if (judged.contains(name) || count_like(walker_->state(), lost) >= count_like(before, lost) ||
           count_like(last, lost) >= count_like(game_->start, lost))
@@ -184,8 +243,7 @@ void Diagnosis::add_lost_fluents(gdl::Diagnostic& error, const std::vector<gdl::
       const bool is_counter = std::ranges::any_of(
           watch_->counters(), [&](const Counter& c) { return c.start.functor() == name; });
       if (is_kept || is_counter || !lost.is_compound()) continue;
-      error.help = fmt::format("if it should stay, add a frame rule such as `(<= (next {0}) (true {0}))`",
-                               any_fluent_like(terms, lost));
+      error.help = advice_on_lost(*game_, lost);
     }
   }
 }

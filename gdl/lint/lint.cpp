@@ -1,6 +1,7 @@
 #include "gdl/lint/lint.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -40,6 +41,25 @@ std::string slip_for(const Draft& draft, const Clause& clause, const Pattern& us
       help = fmt::format("the rule has a constant `{0}`; did you mean `?{0}` there?", word);
   });
   return help;
+}
+
+/// If the error is that no rule has some keyword for its head, points to a head that misspells it.
+void suggest_keyword(const Draft& draft, Diagnostic& error) {
+  constexpr std::array lacks{std::pair{"the game has no role", keyword::role},
+                             std::pair{"no rule makes a move legal", keyword::legal},
+                             std::pair{"no rule ends the game", keyword::terminal},
+                             std::pair{"no rule gives a goal value", keyword::goal}};
+  for (const auto& [message, wanted] : lacks) {
+    if (error.message != message) continue;
+    const std::array<std::string_view, 1> meant{draft.name(wanted)};
+    for (const Clause& clause : draft.description.clauses) {
+      const std::string& name = draft.name(clause.head.relation);
+      if (draft.in_play[clause.head.relation] || nearest_name(name, meant).empty()) continue;
+      error.place = place_of(clause.head.span);
+      error.help = fmt::format("no rule asks for `{}`; did you mean `{}`?", name, meant.front());
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -95,6 +115,7 @@ Warnings find_warnings(const Draft& draft) {
 void suggest_repairs(const Draft& draft, Diagnostics& errors) {
   std::map<std::pair<std::size_t, std::size_t>, Diagnostic*> unbound;
   for (Diagnostic& error : errors) {
+    suggest_keyword(draft, error);
     if (error.message.ends_with("is never bound")) unbound[{error.place.line, error.place.column}] = &error;
   }
   if (unbound.empty()) return;

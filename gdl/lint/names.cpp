@@ -61,7 +61,8 @@ class NameCheck {
       if (!mentions.is_made && !mentions.bodies.empty()) report_missing(name, mentions);
     }
     for (const auto& [name, mentions] : names_) {
-      if (!mentions.heads.empty() && !is_wanted(name, mentions) && !suggested_.contains(&mentions))
+      if (!mentions.heads.empty() && !is_wanted(name, mentions) && !suggested_.contains(&mentions) &&
+          !report_bare_fluent(name, mentions))
         report_unwanted(name, mentions);
     }
   }
@@ -173,6 +174,20 @@ class NameCheck {
                               mentions.spelling, count_text(meant->first.arity), name.arity),
                   {}),
              meant->second, "as it has here");
+    return true;
+  }
+
+  /// Of a head that nothing asks for. Returns whether it is a fluent that lacks its `init` or `next`.
+  bool report_bare_fluent(const Name& name, const Mentions& mentions) {
+    const auto fluent = names_.find({Space::fluent, name.lower, name.arity});
+    if (name.space != Space::relation || fluent == names_.end() || fluent->second.bodies.empty())
+      return false;
+    const Mention& first = mentions.heads.front();
+    bool is_fact = true;
+    for_each_literal(first.clause->body, [&](const Literal& /*literal*/) { is_fact = false; });
+    warn(mentions.heads,
+         fmt::format("`{}` is a fluent, but here it is a relation that no rule asks for", mentions.spelling),
+         fmt::format("did you mean `({} {})`?", is_fact ? "init" : "next", one_line(first.span)));
     return true;
   }
 
