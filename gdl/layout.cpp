@@ -155,8 +155,11 @@ std::string lay_out(const Source& source) {
   const std::vector<Expression> sentences = parse(source, errors);
   if (!errors.empty()) throw InputError(std::move(errors));
   std::string text = Typesetter(source).run(sentences);
-  const bool has_crlf = source.text().substr(source.line_text(1).size()).starts_with("\r\n");
-  return has_crlf ? absl::StrReplaceAll(text, {{"\n", "\r\n"}}) : text;
+  // The first line's ending is taken for the file's.
+  const std::string_view rest =
+      source.text().substr(std::min(source.text().find_first_of("\r\n"), source.text().size()));
+  if (!rest.starts_with('\r')) return text;
+  return absl::StrReplaceAll(text, {{"\n", rest.starts_with("\r\n") ? "\r\n" : "\r"}});
 }
 
 }  // namespace ruletick::gdl

@@ -70,6 +70,7 @@ TEST(Fmt, ForgetsTheOldSpacing) {
 
 TEST(Fmt, KeepsTheLineEndings) {
   EXPECT_EQ(laid_out("; a\r\n(role  x)(role o)"), "; a\r\n(role x)\r\n(role o)\r\n");
+  EXPECT_EQ(laid_out("; a\r(role  x)(role o)"), "; a\r(role x)\r(role o)\r");
   EXPECT_EQ(laid_out(" \n\n"), "");
 }
 

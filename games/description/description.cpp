@@ -133,8 +133,8 @@ class Survey {
     return record;
   }
 
-  void observe_transition(const State& before, const JointMove& moves, const State& after,
-                          std::uint64_t weight) {
+  /// Returns its class, which it does not count.
+  TransitionClass& observe_transition(const State& before, const JointMove& moves, const State& after) {
     TransitionClass seen;
     for (const Term move : moves) seen.moves.push_back(family_of(move));
     const auto count = [&](const State& from, const State& to, Extent TransitionClass::Change::* side) {
@@ -151,8 +151,8 @@ class Survey {
     count(after, before, &TransitionClass::Change::gained);
     const auto [entry, is_new] =
         transitions_.try_emplace(transition_key(seen, std::numeric_limits<std::int64_t>::max()), seen);
-    entry->second.count += weight;
     if (is_new) entry->second.example = example(before, moves);
+    return entry->second;
   }
 
   void observe_terminal(const State& before, const JointMove& moves, const State& state, const Outcome& goals,
@@ -166,24 +166,33 @@ class Survey {
     terminal.example = example(before, moves);
   }
 
+  /// Only matches that end well are counted, so that all shares are of the same matches.
+  void count_steps(const std::vector<TransitionClass*>& steps) {
+    result_.steps += steps.size();
+    for (TransitionClass* step : steps) {
+      ++step->count;
+      for (const RoleId role : game_->roles.ids()) ++result_.actions[role].made[step->moves[role]];
+    }
+  }
+
   void play(std::uint64_t number, std::uint64_t limit) {
     reasoner::RandomWords random(result_.seed, number);
     State before = game_->start;
     JointMove moves;
     std::size_t length = 0;
+    std::vector<TransitionClass*> steps;
     walker_.restart();
     for (observe_state(); !walker_.appearance().is_over(); observe_state()) {
       if (length++ == default_step_limit || walker_.spent() > limit) return;
       before = walker_.state();
       moves = walker_.random_move(random);
-      for (const RoleId role : moves.ids()) ++result_.actions[role].made[family_of(moves[role])];
-      ++result_.steps;
       walker_.make(moves);
-      observe_transition(before, moves, walker_.state(), 1);
+      steps.push_back(&observe_transition(before, moves, walker_.state()));
     }
     const Outcome goals = walker_.appearance().goals;
     if (goals.empty()) return;
     result_.tally.add(goals, length);
+    count_steps(steps);
     // A long match is tedious to read, so it is kept only until a shorter one with its outcome comes.
     constexpr std::size_t readable_length = 40;
     Sample& sample = samples_.try_emplace(goals, Sample{number, length}).first->second;
@@ -223,7 +232,7 @@ class Survey {
       std::vector<JointMove> choices(node.children.size());
       for (std::size_t i = 0; i < choices.size(); ++i) choices[i] = walker_.joint_move(i);
       for (std::size_t i = 0; i < choices.size(); ++i)
-        observe_transition(node.state, choices[i], graph.nodes()[node.children[i]].state, 0);
+        observe_transition(node.state, choices[i], graph.nodes()[node.children[i]].state);
       if (!node.appearance.goals.empty())
         observe_terminal(graph.nodes()[node.parent].state, node.arrival, node.state, node.appearance.goals,
                          0);
