@@ -9,6 +9,7 @@
 #include "cli/game_options.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
+#include "cli/trace_path.hpp"
 #include "games/solving/counters.hpp"
 #include "games/solving/solve.hpp"
 #include "games/solving/storage.hpp"
@@ -202,6 +203,7 @@ Status SolveCommand::run(const Console& console) const {
   const games::Game whole = open_game(game);
   const games::ReducedGame reduced = games::ignore_fluents(whole, ignored);
   for (const gdl::Diagnostic& warning : reduced.warnings) *console.err << gdl::render(warning);
+  refuse_rule_file_as_trace(trace);
   std::optional<WholeFile> file;
   if (!trace.empty()) file.emplace(trace, files_of(game, whole));
 
