@@ -185,9 +185,8 @@ class Comparer {
   std::string objection_to_limit(std::size_t side, const char* name) {
     const std::size_t lower = horizon_ + 1;
     const Endings endings = sample_endings(walkers_[side], clocks_[side], lower, seed_, 2 * unit_);
-    const std::string cut =
-        fmt::format("cuts short {} of {} random matches that {} ends by its other rules",
-                    fmt::group_digits(endings.late), fmt::group_digits(endings.natural), name);
+    std::string cut = fmt::format("cuts short {} of {} random matches that {} ends by its other rules",
+                                  fmt::group_digits(endings.late), fmt::group_digits(endings.natural), name);
     if (2 * endings.late > endings.natural) return cut;
     if (endings.late > 0 && endings.natural == endings.matches && !endings.repeats)
       return cut + ", and no limit seems to be needed";

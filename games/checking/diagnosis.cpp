@@ -54,8 +54,7 @@ std::string advice_on_lost(const Game& game, Term lost) {
   const bool is_turn = arity == 1 && std::ranges::count(game.roles, lost.arguments().front()) > 0;
   if (is_turn && is_made)
     return fmt::format("add a `next` rule that says what `{}` becomes in that move", name);
-  const std::string unmade =
-      fmt::format("no `next` rule makes `{}`: add rules that say what it becomes", name);
+  std::string unmade = fmt::format("no `next` rule makes `{}`: add rules that say what it becomes", name);
   if (is_turn) return unmade;
   const std::string any = open_term(name, arity);
   if (!is_made)
