@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "reasoner/bit_words.hpp"
 #include "reasoner/kernel/lanes.hpp"
 
 namespace ruletick::reasoner {
@@ -10,29 +11,6 @@ namespace ruletick::reasoner {
 // A matrix of bits has two forms. Searches keep *rows*: each is a state or a set of moves, in consecutive
 // words, with bit i at `row[i / 64] >> (i % 64)`. Kernels want *planes*: one Lanes for each bit, with a row
 // in each lane.
-
-using BitWord = std::uint64_t;
-inline constexpr std::size_t word_bits = Lanes::word_bits;
-
-/// A row has at least one word, so that a number of words says how many rows they are.
-constexpr std::size_t words_for(std::size_t bits) {
-  return bits == 0 ? 1 : (bits + word_bits - 1) / word_bits;
-}
-
-inline bool test_bit(std::span<const BitWord> row, std::size_t bit) {
-  return ((row[bit / word_bits] >> (bit % word_bits)) & 1U) != 0;
-}
-inline void set_bit(std::span<BitWord> row, std::size_t bit) {
-  row[bit / word_bits] |= BitWord{1} << (bit % word_bits);
-}
-
-/// Calls `visit` with each bit that is set, in order.
-template <class Visit>
-void for_each_bit(std::span<const BitWord> row, const Visit& visit) {
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    for (BitWord rest = row[i]; rest != 0; rest &= rest - 1) visit((i * word_bits) + std::countr_zero(rest));
-  }
-}
 
 /// Transposes up to 512 rows of `planes.size()` bits. The lanes after them are cleared.
 void to_planes(std::span<const BitWord> rows, std::span<Lanes> planes);

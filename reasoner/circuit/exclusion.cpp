@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "reasoner/circuit/network.hpp"
+#include "reasoner/bit_words.hpp"
 
 namespace ruletick::reasoner {
 namespace {
@@ -67,14 +67,13 @@ class Implications {
 /// For each cube, those that cannot hold with it.
 std::vector<BitWords> find_exclusions(Implications& implications, std::span<const Cube> cubes) {
   std::vector<BitWords> excluded(cubes.size(), bit_words(cubes.size()));
-  for (std::size_t first = 0; first < cubes.size(); first += bits_per_word) {
-    implications.assume(cubes.subspan(first, std::min(bits_per_word, cubes.size() - first)));
+  for (std::size_t first = 0; first < cubes.size(); first += word_bits) {
+    implications.assume(cubes.subspan(first, std::min(word_bits, cubes.size() - first)));
     for (std::size_t i = 0; i < cubes.size(); ++i) {
       const std::uint64_t others = implications.excluding(cubes[i]);
-      excluded[i][first / bits_per_word] |= others;
+      excluded[i][first / word_bits] |= others;
       for (std::uint64_t rest = others; rest != 0; rest &= rest - 1)
-        excluded[first + std::countr_zero(rest)][i / bits_per_word] |= std::uint64_t{1}
-                                                                       << (i % bits_per_word);
+        excluded[first + std::countr_zero(rest)][i / word_bits] |= std::uint64_t{1} << (i % word_bits);
     }
   }
   return excluded;
@@ -101,7 +100,7 @@ std::vector<Clique> form_groups(const std::vector<Cube>& cubes, const std::vecto
     std::map<std::size_t, std::size_t> shared;
     for (const Signal signal : cubes[cube]) {
       for (const std::size_t group : having[{kin[cube], signal}]) {
-        if (test(groups[group].admissible, cube)) ++shared[group];
+        if (test_bit(groups[group].admissible, cube)) ++shared[group];
       }
     }
     const auto best = std::ranges::max_element(shared, {}, [](const auto& entry) { return entry.second; });
@@ -133,7 +132,7 @@ std::vector<std::vector<CubeGroup>> bundle_exclusive(const Circuit& circuit, con
   for (Clique& group : form_groups(cubes, kin, find_exclusions(implications, cubes))) {
     const auto admits = [&](const Clique& other) {
       return std::ranges::all_of(group.members,
-                                 [&](std::size_t cube) { return test(other.admissible, cube); });
+                                 [&](std::size_t cube) { return test_bit(other.admissible, cube); });
     };
     const std::size_t bundle = std::ranges::find_if(unions, admits) - unions.begin();
     if (bundle == unions.size()) {

@@ -100,14 +100,14 @@ class Network::Builder {
 Network::Network(const Circuit& circuit, std::span<const Signal> inputs, std::span<const Signal> outputs)
     : first_output_word_(bit_words(inputs.size()).size()), negated_outputs_(bit_words(outputs.size())) {
   Builder builder(circuit, outputs, *this);
-  builder.add_cells(first_output_word_ * bits_per_word);
+  builder.add_cells(first_output_word_ * word_bits);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (!inputs[i].is_constant()) builder.bind(inputs[i].node(), static_cast<CellId>(i));
   }
-  const CellId first_output = builder.add_cells(negated_outputs_.size() * bits_per_word);
+  const CellId first_output = builder.add_cells(negated_outputs_.size() * word_bits);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     builder.define(static_cast<CellId>(index(first_output) + i), outputs[i].node());
-    if (outputs[i].is_negated()) flip(negated_outputs_, i);
+    if (outputs[i].is_negated()) flip_bit(negated_outputs_, i);
   }
   builder.finish();
 }
@@ -131,8 +131,8 @@ void Propagator::set(std::size_t input, bool value) {
 void Propagator::set_first(std::size_t count, std::span<const std::uint64_t> values) {
   for (std::size_t word = 0; word < values.size(); ++word) {
     for (std::uint64_t changed = values[word] ^ values_[word]; changed != 0; changed &= changed - 1) {
-      const std::size_t input = (word * bits_per_word) + std::countr_zero(changed);
-      if (input < count) set(input, test(values, input));
+      const std::size_t input = (word * word_bits) + std::countr_zero(changed);
+      if (input < count) set(input, test_bit(values, input));
     }
   }
 }
@@ -141,7 +141,7 @@ void Propagator::settle() {
   if (queued_ == 0) return;
   // A cycle that has lost its support would hold itself up.
   for (const Network::Latch& latch : network_->latches_) {
-    if (test(values_, index(latch.cell))) set(index(latch.cell), false);
+    if (test_bit(values_, index(latch.cell))) set(index(latch.cell), false);
   }
   propagate();
   solve_loops();
@@ -157,8 +157,8 @@ void Propagator::propagate() {
   for (std::size_t at = 0; at < end; ++at) {
     const std::uint32_t cell = queue_[at];
     const std::uint32_t value = missing[cell] == 0 ? 1 : 0;
-    if ((value != 0) == test(values_, cell)) continue;
-    flip(values_, cell);
+    if ((value != 0) == test_bit(values_, cell)) continue;
+    flip_bit(values_, cell);
     const std::span<const std::uint32_t> own(uses + first_use[cell], uses + first_use[cell + 1]);
     if (end + own.size() > queue_.size()) queue_.resize(2 * (end + own.size()));
     std::uint32_t* queue = queue_.data();
@@ -177,7 +177,8 @@ void Propagator::solve_loops() {
   for (auto first = latches.begin(); first != latches.end();) {
     auto latch = first;
     for (; latch != latches.end() && latch->loop == first->loop; ++latch) {
-      if (!test(values_, index(latch->cell)) && test(values_, index(latch->definition)) != latch->negated)
+      if (!test_bit(values_, index(latch->cell)) &&
+          test_bit(values_, index(latch->definition)) != latch->negated)
         set(index(latch->cell), true);
     }
     if (queued_ == 0) first = latch;

@@ -4,21 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "reasoner/bit_words.hpp"
 #include "reasoner/circuit/circuit.hpp"
 
 namespace ruletick::reasoner {
-
-/// Bits, 64 to a word.
-using BitWords = std::vector<std::uint64_t>;
-inline constexpr std::size_t bits_per_word = 64;
-
-inline BitWords bit_words(std::size_t bits) { return BitWords((bits + bits_per_word - 1) / bits_per_word); }
-inline void flip(std::span<std::uint64_t> words, std::size_t bit) {
-  words[bit / bits_per_word] ^= std::uint64_t{1} << (bit % bits_per_word);
-}
-inline bool test(std::span<const std::uint64_t> words, std::size_t bit) {
-  return ((words[bit / bits_per_word] >> (bit % bits_per_word)) & 1U) != 0;
-}
 
 /// A circuit of conjunctions, laid out to pass on changes: the work for one state is then in proportion to
 /// how it differs from the last. Threads may share it, each with its own Propagator.
@@ -66,7 +55,7 @@ class Propagator {
     return values_[network_->first_output_word_ + word] ^ network_->negated_outputs_[word];
   }
   [[nodiscard]] bool output(std::size_t number) const {
-    return ((output_word(number / bits_per_word) >> (number % bits_per_word)) & 1U) != 0;
+    return ((output_word(number / word_bits) >> (number % word_bits)) & 1U) != 0;
   }
 
  private:

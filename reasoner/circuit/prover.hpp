@@ -28,7 +28,6 @@ class Prover {
 
   Literal add_variable() { return ++variables_; }
   Literal literal(Signal signal);
-  [[nodiscard]] bool mentions(NodeId node) const { return literals_.contains(node); }
   [[nodiscard]] const std::vector<NodeId>& inputs() const { return inputs_; }
   [[nodiscard]] std::size_t size() const { return variables_; }
 

@@ -10,19 +10,19 @@ namespace {
 /// One word of the outputs, without those outside a range.
 std::uint64_t outputs_between(const Propagator& values, std::size_t word, std::size_t begin,
                               std::size_t end) {
-  const std::size_t first = word * bits_per_word;
+  const std::size_t first = word * word_bits;
   std::uint64_t bits = values.output_word(word);
   if (begin > first) bits &= ~std::uint64_t{0} << (begin - first);
-  if (end < first + bits_per_word) bits &= ~(~std::uint64_t{0} << (end - first));
+  if (end < first + word_bits) bits &= ~(~std::uint64_t{0} << (end - first));
   return bits;
 }
 
 /// Writes the term of each output in the range that holds, and returns the end of those.
 Term* write_terms(const Propagator& values, std::size_t begin, std::size_t end, const Term* terms,
                   Term* out) {
-  for (std::size_t word = begin / bits_per_word; word * bits_per_word < end; ++word) {
+  for (std::size_t word = begin / word_bits; word * word_bits < end; ++word) {
     for (std::uint64_t rest = outputs_between(values, word, begin, end); rest != 0; rest &= rest - 1)
-      *out++ = terms[(word * bits_per_word) + std::countr_zero(rest)];
+      *out++ = terms[(word * word_bits) + std::countr_zero(rest)];
   }
   return out;
 }
@@ -54,10 +54,7 @@ void CompiledMachine::load(std::span<const Term> state) {
     return;
   }
   std::ranges::fill(state_, 0);
-  for (const Term term : state) {
-    const std::size_t fluent = index(game_->fluent_ids.at(term));
-    state_[fluent / bits_per_word] |= std::uint64_t{1} << (fluent % bits_per_word);
-  }
+  for (const Term term : state) set_bit(state_, index(game_->fluent_ids.at(term)));
 }
 
 CompiledMachine::Stepper& CompiledMachine::find_stepper() {

@@ -12,8 +12,8 @@ StepNetwork::StepNetwork(const CompiledGame& game, const Partial& state)
   for (const FluentId fluent : state.ids()) {
     if (state[fluent] == Known::either) continue;
     fluents[fluent] = Signal::constant(state[fluent] == Known::yes);
-    flip(known, index(fluent));
-    if (state[fluent] == Known::yes) flip(known_values, index(fluent));
+    flip_bit(known, index(fluent));
+    if (state[fluent] == Known::yes) flip_bit(known_values, index(fluent));
   }
   const GameCircuit logic(ground, game.order, circuit, fluents);
 

@@ -28,7 +28,7 @@ IdVector<FluentId, BitWords> sample_play(const CompiledGame& game) {
   RandomWords random(0, 0);
   State state = start;
   for (std::size_t number = 0, step = 0; number < sampled_states; ++number) {
-    for (const Term fluent : state) flip(sightings[game.fluent_ids.at(fluent)], number);
+    for (const Term fluent : state) flip_bit(sightings[game.fluent_ids.at(fluent)], number);
     machine.load(state);
     JointMove moves;
     for (const RoleId role : game.ground.goals.ids()) {

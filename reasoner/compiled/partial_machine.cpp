@@ -8,7 +8,6 @@ namespace ruletick::reasoner {
 namespace {
 
 constexpr double gates_per_move = 8;
-constexpr std::size_t stale_bits = 64;
 
 }  // namespace
 
@@ -18,7 +17,7 @@ PartialMachine::PartialMachine(const GroundGame& game, const AtomOrder& order)
       logic_(game, order, circuit_, inputs_),
       first_user_(circuit_.nodes().size() + 1),
       values_(circuit_.nodes().size(), Known::either),
-      stale_(1 + (values_.size() / stale_bits)) {
+      stale_(bit_words(values_.size())) {
   Signals roots{logic_.signal(game.terminal)};
   for (const GroundGame::Fluent& fluent : game.fluents) roots.push_back(logic_.signal(fluent.next));
   for (const GroundGame::Move& move : game.moves) roots.push_back(logic_.signal(move.legal));
@@ -49,14 +48,14 @@ void PartialMachine::assign(NodeId id, Known known_value) {
   ++work_;
   if (std::exchange(values_[id], known_value) == known_value) return;
   for (std::size_t i = first_user_[id]; i < first_user_.at(index(id) + 1); ++i)
-    stale_[index(users_[i]) / stale_bits] |= std::uint64_t{1} << (index(users_[i]) % stale_bits);
+    set_bit(stale_, index(users_[i]));
 }
 
 /// Rules make no other kind of gate than conjunctions.
 void PartialMachine::settle() {
   for (std::size_t word = 0; word < stale_.size(); ++word) {
     while (stale_[word] != 0) {
-      const auto id = static_cast<NodeId>((word * stale_bits) + std::countr_zero(stale_[word]));
+      const auto id = static_cast<NodeId>((word * word_bits) + std::countr_zero(stale_[word]));
       stale_[word] &= stale_[word] - 1;
       const std::size_t a = index(value(circuit_.nodes()[id].a));
       const std::size_t b = index(value(circuit_.nodes()[id].b));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "reasoner/bit_words.hpp"
 #include "reasoner/compiled/game_circuit.hpp"
 
 namespace ruletick::reasoner {
@@ -44,8 +45,8 @@ class PartialMachine {
   std::vector<std::pair<NodeId, const MoveSet*>> sets_;
   IdVector<NodeId, std::uint32_t> first_user_;  ///< Into `users_`, with one more for the end.
   std::vector<NodeId> users_;
-  IdVector<NodeId, Known> values_;    ///< A latch stays unknown.
-  std::vector<std::uint64_t> stale_;  ///< A bit for each node.
+  IdVector<NodeId, Known> values_;  ///< A latch stays unknown.
+  BitWords stale_;                  ///< A bit for each node.
   PerRole<std::size_t> options_;
   std::size_t work_ = 0;
 };

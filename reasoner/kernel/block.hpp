@@ -34,8 +34,8 @@ struct Location {
   friend bool operator==(Location, Location) = default;
 };
 
-/// A block after register allocation. At most one of an instruction's locations is in memory: either end of
-/// a copy, or a gate's last operand. A gate with three operands overwrites the first.
+/// A block after register allocation. With registers, at most one of an instruction's locations is in memory:
+/// either end of a copy, or a gate's last operand. A gate with three operands overwrites the first.
 struct Instruction {
   enum class Kind : std::uint8_t { copy, gate, arithmetic };
 

@@ -14,7 +14,7 @@ namespace ruletick::reasoner {
 struct Executor {
   std::string_view name;
   std::size_t gate_width;
-  std::size_t registers;
+  std::size_t registers;  ///< With none, instructions work on slots.
   bool (*computes)(Opcode);
   /// Only code that `sweeps` may use windows.
   std::unique_ptr<Code> (*translate)(std::span<const Instruction>, bool sweeps);

@@ -26,8 +26,6 @@ Kernel::Kernel(const Circuit& circuit, const KernelPlan& plan, const Executor& e
       size_.instructions.back() += allocation.instructions.size();
       for (const Instruction& instruction : allocation.instructions) {
         size_.gates += instruction.kind == Instruction::Kind::copy ? 0 : 1;
-        size_.loads += std::ranges::count(instruction.operands, true, &Location::in_memory);
-        size_.stores += instruction.result.in_memory ? 1 : 0;
       }
     }
   }

@@ -13,9 +13,7 @@ namespace ruletick::reasoner {
 class Kernel {
  public:
   struct Size {
-    std::size_t gates = 0;  ///< And arithmetic operations.
-    std::size_t loads = 0;
-    std::size_t stores = 0;
+    std::size_t gates = 0;                  ///< And arithmetic operations.
     std::vector<std::size_t> instructions;  ///< Of each stage.
     std::size_t slots = 0;                  ///< That its memory must have.
   };
